@@ -1,0 +1,126 @@
+package dev.outboxrouter.contract.cases;
+
+import static dev.outboxrouter.contract.support.Json.assertSameJson;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.fail;
+import static org.junit.jupiter.api.Named.named;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.outboxrouter.contract.support.Captured;
+import dev.outboxrouter.contract.support.Json;
+import dev.outboxrouter.contract.support.Resources;
+import dev.outboxrouter.contract.support.Routers;
+import dev.outboxrouter.contract.support.Row;
+import dev.outboxrouter.contract.support.Wire;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.apache.kafka.connect.transforms.Transformation;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Runs the inputs and right outputs under {@code cases/}, whose README gives their format. */
+class CasesTest {
+  static Stream<Named<JsonNode>> cases() {
+    return Stream.of(
+            "as-stock", "cloudevents", "dead-letters", "exact-json", "expansion", "rows", "sources")
+        .flatMap(
+            file ->
+                Resources.lines("cases/" + file + ".jsonl").stream()
+                    .map(Json::parse)
+                    .map(spec -> named(file + ": " + spec.get("name").textValue(), spec)));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("cases")
+  void holds(JsonNode spec) {
+    Map<String, String> options = new HashMap<>();
+    spec.get("config").properties().forEach(o -> options.put(o.getKey(), o.getValue().asText()));
+    if (spec.has("refused")) {
+      assertThatThrownBy(() -> Routers.ours(options))
+          .isInstanceOf(ConfigException.class)
+          .hasMessageContainingAll(texts(spec.get("refused")));
+      return;
+    }
+    try (var router = Routers.ours(options)) {
+      spec.get("steps").forEach(step -> run(step, router));
+    }
+  }
+
+  private static void run(JsonNode step, Transformation<SourceRecord> router) {
+    SourceRecord input = input(step);
+    JsonNode expected = step.get("out");
+    if (step.has("twice")) {
+      router.apply(input);
+    }
+    if (expected.has("fails")) {
+      assertThatThrownBy(() -> router.apply(input))
+          .isInstanceOf(DataException.class)
+          .hasMessageContainingAll(texts(expected.get("fails")));
+    } else if (expected.isTextual()) {
+      assertThat(router.apply(input))
+          .isEqualTo(expected.textValue().equals("dropped") ? null : input(step));
+    } else {
+      SourceRecord output = router.apply(input);
+      expected.properties().forEach(part -> check(output, part.getKey(), part.getValue()));
+    }
+  }
+
+  private static SourceRecord input(JsonNode step) {
+    JsonNode input = step.get("in");
+    if (input.isTextual()) {
+      return Captured.record(input.textValue());
+    }
+    Row row = Row.order();
+    for (var column : input.properties()) {
+      JsonNode value = column.getValue();
+      row.with(column.getKey(), value.isNumber() ? value.numberValue() : value.textValue());
+    }
+    return step.has("flat") ? row.flat() : row.insert();
+  }
+
+  private static void check(SourceRecord output, String part, JsonNode expected) {
+    switch (part) {
+      case "topic" -> assertText(part, output.topic(), expected);
+      case "key" -> assertText(part, output.key(), expected);
+      case "partition" -> assertText(part, output.kafkaPartition(), expected);
+      case "timestamp" -> assertText(part, output.timestamp(), expected);
+      case "schema" -> assertText(part, output.valueSchema().name(), expected);
+      case "hex" ->
+          assertText(part, HexFormat.of().formatHex(Wire.bytes(output.value())), expected);
+      case "text" -> assertThat(output.value()).isEqualTo(expected.textValue());
+      case "contains" -> assertThat((String) output.value()).contains(texts(expected));
+      case "json" -> assertSameJson(Wire.json(output), expected);
+      case "textJson" -> assertSameJson(Json.parse((String) output.value()), expected);
+      case "tombstone" ->
+          assertThat(output.value() == null && output.valueSchema() == null)
+              .as(part)
+              .isEqualTo(expected.booleanValue());
+      case "headers" -> {
+        for (var header : expected.properties()) {
+          assertThat(Wire.headers(output, header.getKey()))
+              .as("header %s", header.getKey())
+              .isEqualTo(Stream.ofNullable(header.getValue().textValue()).toList());
+        }
+      }
+      default -> fail("The case format has no part named %s", part);
+    }
+  }
+
+  private static void assertText(String part, Object actual, JsonNode expected) {
+    assertThat(Objects.toString(actual, null))
+        .as(part)
+        .isEqualTo(expected.isNull() ? null : expected.asText());
+  }
+
+  private static String[] texts(JsonNode array) {
+    return Json.MAPPER.convertValue(array, String[].class);
+  }
+}
