@@ -1,0 +1,12 @@
+-- Debezium's default columns, and the time of the event.
+CREATE TABLE outbox (
+    id            uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+    aggregatetype varchar(255) NOT NULL,
+    aggregateid   varchar(255) NOT NULL,
+    type          varchar(255) NOT NULL,
+    payload       jsonb NOT NULL,
+    occurred_at   timestamptz NOT NULL DEFAULT now()
+);
+
+CREATE PUBLICATION outbox FOR TABLE outbox;
+GRANT SELECT ON outbox TO outbox_connector;

@@ -1,0 +1,15 @@
+.PHONY: demo test-pipeline bench-pipeline pipeline-classes
+
+# Passed to Maven, such as -Dkafka.version=3.9.2 -Ddebezium.version=3.6.1.Final -Dworker.java=/path/to/java
+PIPELINE_OPTIONS ?=
+PIPELINE_MVN = $(MVN) -f tests/pipeline $(PIPELINE_OPTIONS)
+# Runs a main class of this project. It needs pipeline-classes.
+PIPELINE_JAVA = exec "$${JAVA_HOME:+$$JAVA_HOME/bin/}java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC \
+	-cp "tests/pipeline/target/classes:$$(cat tests/pipeline/target/class-path)"
+
+pipeline-classes:
+	@echo "Fetching Kafka, Debezium and PostgreSQL, and compiling the test bed"
+	@$(PIPELINE_MVN) -q compile
+
+test-pipeline: jar panic-library
+	$(PIPELINE_MVN) test
