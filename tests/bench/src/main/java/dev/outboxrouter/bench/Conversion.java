@@ -1,0 +1,66 @@
+package dev.outboxrouter.bench;
+
+import io.debezium.converters.CloudEventsConverter;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.connect.header.Header;
+import org.apache.kafka.connect.json.JsonConverter;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.apache.kafka.connect.storage.Converter;
+import org.apache.kafka.connect.storage.HeaderConverter;
+import org.apache.kafka.connect.storage.SimpleHeaderConverter;
+import org.apache.kafka.connect.storage.StringConverter;
+
+/** How much of the worker's serialisation is measured after the transforms. */
+enum Conversion {
+  NONE,
+  STRING,
+  JSON,
+  STRING_AND_HEADERS,
+  /** Debezium's converter reads its attributes from serialised headers, so those count too. */
+  CLOUDEVENTS_AND_HEADERS;
+
+  Function<SourceRecord, Object> start() {
+    return switch (this) {
+      case NONE -> record -> record;
+      case STRING -> value(new StringConverter());
+      case JSON -> value(configured(new JsonConverter(), Map.of("schemas.enable", "false")));
+      case STRING_AND_HEADERS ->
+          valueAndHeaders(new StringConverter(), new SimpleHeaderConverter());
+      case CLOUDEVENTS_AND_HEADERS ->
+          valueAndHeaders(
+              configured(
+                  new CloudEventsConverter(),
+                  Map.of("metadata.source", "header", "json.schemas.enable", "false")),
+              configured(new JsonConverter(), Map.of("schemas.enable", "true")));
+    };
+  }
+
+  private static <C extends Converter> C configured(C converter, Map<String, String> options) {
+    converter.configure(options, false);
+    return converter;
+  }
+
+  private static Function<SourceRecord, Object> value(Converter converter) {
+    return record ->
+        converter.fromConnectData(record.topic(), record.valueSchema(), record.value());
+  }
+
+  private static Function<SourceRecord, Object> valueAndHeaders(
+      Converter converter, HeaderConverter headerConverter) {
+    return record -> {
+      String topic = record.topic();
+      var headers = new RecordHeaders();
+      for (Header header : record.headers()) {
+        headers.add(
+            header.key(),
+            headerConverter.fromConnectHeader(
+                topic, header.key(), header.schema(), header.value()));
+      }
+      byte[] value =
+          converter.fromConnectData(topic, headers, record.valueSchema(), record.value());
+      return value == null ? null : Map.entry(headers, value);
+    };
+  }
+}
