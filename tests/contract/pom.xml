@@ -17,6 +17,19 @@
     <cloudevents.version>4.0.1</cloudevents.version>
   </properties>
 
+  <!-- Kafka, Debezium, CloudEvents and Apicurio each bring another version of some Jackson module. -->
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>com.fasterxml.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>2.21.2</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -116,6 +129,7 @@
             <router.root>${router.root}</router.root>
             <router.jar>${router.jar}</router.jar>
             <jvm.log>${jvm.log}</jvm.log>
+            <debezium.version>${debezium.version}</debezium.version>
             <junit.jupiter.extensions.autodetection.enabled>true</junit.jupiter.extensions.autodetection.enabled>
           </systemPropertyVariables>
         </configuration>
