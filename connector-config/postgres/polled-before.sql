@@ -1,0 +1,13 @@
+-- A table as a polling publisher has it. If yours exists, run only the last two statements.
+CREATE TABLE outbox_event (
+    id             uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+    aggregate_type varchar(255) NOT NULL,
+    aggregate_id   varchar(255) NOT NULL,
+    event_type     varchar(255) NOT NULL,
+    payload        jsonb NOT NULL,
+    created_at     timestamptz NOT NULL DEFAULT clock_timestamp(),
+    published_at   timestamptz
+);
+
+CREATE PUBLICATION outbox_event FOR TABLE outbox_event;
+GRANT SELECT ON outbox_event TO outbox_connector;
