@@ -65,7 +65,7 @@ public final class Broker {
     server = workspace.start(NAME, command("kafka.Kafka", settings), Map.of(), "KILL");
     server.awaitReady(
         () -> {
-          new Socket(InetAddress.getByName(Ports.LOOPBACK), port).close();
+          new Socket(InetAddress.getLoopbackAddress(), port).close();
           return port;
         });
   }

@@ -36,9 +36,9 @@ public final class ConnectApi {
     this.url = url;
   }
 
-  /** Posts a document with a {@code name} and a {@code config}. */
-  public void create(String connectorJson) {
-    send("POST", "/connectors", connectorJson);
+  /** Posts a document with a {@code name} and a {@code config}, and returns the name. */
+  public String create(String connectorJson) {
+    return send("POST", "/connectors", connectorJson).get("name").asText();
   }
 
   /** Creates a connector, or changes its configuration. */

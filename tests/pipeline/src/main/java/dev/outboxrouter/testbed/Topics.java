@@ -5,15 +5,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** Reads a broker's topics from their beginning. A topic that does not exist is empty. */
 public final class Topics implements AutoCloseable {
+  private final String address;
   private final KafkaConsumer<byte[], byte[]> consumer;
 
   Topics(Broker broker) {
+    address = broker.address();
     Map<String, Object> settings =
         Map.of(
             "bootstrap.servers",
@@ -44,13 +47,18 @@ public final class Topics implements AutoCloseable {
   }
 
   /** All that the topic holds now, each partition in its order. */
-  public synchronized List<Message> read(String topic) {
+  public List<Message> read(String topic) {
+    return tail(topic, Long.MAX_VALUE);
+  }
+
+  /** The last messages of each partition. */
+  public synchronized List<Message> tail(String topic, long count) {
     Map<TopicPartition, Long> ends = consumer.endOffsets(partitions(topic));
     var messages = new ArrayList<Message>();
     ends.forEach(
         (partition, end) -> {
           consumer.assign(List.of(partition));
-          consumer.seek(partition, 0);
+          consumer.seek(partition, Math.max(0, end - count));
           while (consumer.position(partition) < end) {
             var records = consumer.poll(Wait.PATIENCE);
             if (records.isEmpty()) {
@@ -61,6 +69,12 @@ public final class Topics implements AutoCloseable {
           consumer.unsubscribe();
         });
     return messages;
+  }
+
+  public void delete(String topic) {
+    try (Admin admin = Admin.create(Map.<String, Object>of("bootstrap.servers", address))) {
+      admin.deleteTopics(List.of(topic)).all().toCompletionStage().toCompletableFuture().join();
+    }
   }
 
   private List<TopicPartition> partitions(String topic) {
