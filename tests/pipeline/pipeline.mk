@@ -11,5 +11,13 @@ pipeline-classes:
 	@echo "Fetching Kafka, Debezium and PostgreSQL, and compiling the test bed"
 	@$(PIPELINE_MVN) -q compile
 
+demo: jar pipeline-classes
+	@$(PIPELINE_JAVA) dev.outboxrouter.demo.Demo
+
 test-pipeline: jar panic-library
 	$(PIPELINE_MVN) test
+
+OUTBOX_ROWS ?= 500000
+ROUNDS ?= 3
+bench-pipeline: jar pipeline-classes
+	@$(PIPELINE_JAVA) -Drows=$(OUTBOX_ROWS) -Drounds=$(ROUNDS) dev.outboxrouter.bench.DrainBenchmark
