@@ -1,11 +1,23 @@
 BENCH_TARGET := tests/bench/target
 BENCH_JAVA = java -cp "$(JAR):$(BENCH_TARGET)/classes:$$(cat $(BENCH_TARGET)/classpath)"
 
-.PHONY: bench bench-payloads bench-classes
+PARTS ?= records cycles large limits scaling regex
+RECORDS ?= 50000000
+CYCLES ?= 10000
+
+.PHONY: bench soak bench-payloads bench-classes
 
 # ROWS is a regex that selects rows by name; JMH takes JMH's own options, such as "-f 3 -wi 10".
 bench: jar bench-classes
 	$(BENCH_JAVA) dev.outboxrouter.bench.Bench $(BENCH_TARGET) '$(ROWS)' $(JMH)
+
+# Each part has a JVM of its own, whose heap is resident from the start: what grows is native memory.
+soak: jar bench-classes
+	for part in $(PARTS); do \
+	  heap=$$([ $$part = large ] && echo 2g || echo 512m); \
+	  $(BENCH_JAVA) -Xms$$heap -Xmx$$heap -XX:+AlwaysPreTouch -XX:+UseG1GC \
+	    -Drecords=$(RECORDS) -Dcycles=$(CYCLES) dev.outboxrouter.soak.Soak $$part || exit 1; \
+	done
 
 # Writes each kind of payload as a .jsonl file.
 bench-payloads: bench-classes

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
  * cannot expand those.
  */
 final class JsonGenerator {
+  private static final int AVERAGE_ORDER_LINE = 91;
   private static final List<String> ESCAPES =
       List.of("\\n", "\\t", "\\\"", "\\\\", "\\/", "\\r\\n");
 
@@ -45,6 +46,10 @@ final class JsonGenerator {
             phrase(3, scripts),
             phrase(1, scripts),
             array(lines, () -> orderLine(scripts)));
+  }
+
+  String orderOfSize(int size) {
+    return order(size / AVERAGE_ORDER_LINE, Script.ASCII);
   }
 
   String nested(int depth) {

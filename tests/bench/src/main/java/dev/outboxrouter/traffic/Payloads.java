@@ -12,7 +12,7 @@ public enum Payloads {
   FLAT_200B(256, JsonGenerator::flatEvent),
   ORDER_1K(256, json -> json.order(9, Script.ASCII)),
   ORDER_UNICODE_1K(256, json -> json.order(9, Script.values())),
-  ORDER_1M(4, json -> json.order(10_500, Script.ASCII)),
+  ORDER_1M(4, json -> json.orderOfSize(1_000_000)),
   DEEP_1K(256, json -> json.nested(24)),
   SHAPES_1K(4_096, json -> json.randomShape(20, 2)),
   NUMBERS_10K(64, json -> json.series(400)),
@@ -24,6 +24,11 @@ public enum Payloads {
   Payloads(int count, Function<JsonGenerator, String> recipe) {
     this.count = count;
     this.recipe = recipe;
+  }
+
+  /** One order of about so many characters. */
+  public static String order(int size) {
+    return new JsonGenerator(new Random(size)).orderOfSize(size);
   }
 
   public List<String> generate() {

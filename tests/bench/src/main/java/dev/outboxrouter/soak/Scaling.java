@@ -1,0 +1,91 @@
+package dev.outboxrouter.soak;
+
+import com.sun.management.ThreadMXBean;
+import dev.outboxrouter.traffic.Payloads;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.IntFunction;
+import org.apache.kafka.connect.source.SourceRecord;
+
+/** Whether ten times the payload takes about ten times the time and memory. */
+final class Scaling {
+  private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+  private static final int ATTEMPTS = 7;
+
+  /** Leaves room for the CPU's caches and the collector. Quadratic work would give 100. */
+  private static final int WORST_FACTOR = 30;
+
+  private static final List<Map.Entry<String, IntFunction<String>>> KINDS =
+      List.of(
+          Map.entry("an order", Payloads::order),
+          Map.entry("one object with many keys", size -> repeated(size, "{", "\"k%07d\":1", "}")),
+          Map.entry("objects that all differ", size -> repeated(size, "[", "{\"k%07d\":1}", "]")));
+
+  /** The best time, the heap allocated, and the most that the process grew. Memory is in MiB. */
+  private record Cost(double millis, double heap, double resident) {
+    /** Counts anything under 1 MiB as that much, so that noise about zero makes no factor. */
+    double memory() {
+      return Math.max(1, heap + resident);
+    }
+  }
+
+  private Scaling() {}
+
+  static boolean isLinear() throws IOException, InterruptedException {
+    System.out.println("| Payload | Mode | ms | Heap allocated, MiB | Native peak, MiB |");
+    System.out.println("|---|---|--:|--:|--:|");
+    boolean linear = true;
+    for (var kind : KINDS) {
+      for (Mode mode : List.of(Mode.EXPANSION, Mode.EXACT_JSON)) {
+        Cost small = cost(mode, kind.getValue().apply(1_000_000));
+        Cost large = cost(mode, kind.getValue().apply(10_000_000));
+        System.out.printf(
+            "| %s, 1 and 10 MB | %s | %.1f, %.1f | %.1f, %.1f | %.1f, %.1f |%n",
+            kind.getKey(),
+            mode,
+            small.millis(),
+            large.millis(),
+            small.heap(),
+            large.heap(),
+            small.resident(),
+            large.resident());
+        linear &=
+            large.millis() < WORST_FACTOR * small.millis()
+                && large.memory() < WORST_FACTOR * small.memory();
+      }
+    }
+    return linear;
+  }
+
+  /** Each attempt has a new router, so that no cached schema hides the work. */
+  private static Cost cost(Mode mode, String payload) throws IOException, InterruptedException {
+    SourceRecord record = Mode.record(payload);
+    double millis = Double.MAX_VALUE;
+    double heap = 0;
+    double resident = 0;
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+      try (var router = mode.start()) {
+        Memory before = Memory.settled();
+        Memory.forgetPeak();
+        long allocated = THREADS.getCurrentThreadAllocatedBytes();
+        long start = System.nanoTime();
+        router.apply(record);
+        millis = Math.min(millis, (System.nanoTime() - start) / 1e6);
+        heap = (double) (THREADS.getCurrentThreadAllocatedBytes() - allocated) / Memory.MIB;
+        resident = Math.max(resident, Memory.peakResident() - before.resident());
+      }
+    }
+    return new Cost(millis, heap, resident);
+  }
+
+  private static String repeated(int size, String open, String numberedItem, String close) {
+    var json = new StringJoiner(",", open, close);
+    for (int i = 0; json.length() < size; i++) {
+      json.add(numberedItem.formatted(i));
+    }
+    return json.toString();
+  }
+}
