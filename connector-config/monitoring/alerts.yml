@@ -1,0 +1,90 @@
+# Prometheus alert rules. docs/operations.md gives the remedy for each.
+#
+# increase() misses what a counter counted before its first scrape, as when a task meets a bad row
+# right after it starts. The `unless ... offset` clauses catch that.
+groups:
+  - name: outbox-router
+    rules:
+      # A task's metrics vanish with its worker, so the rule remembers which tasks there were.
+      - alert: OutboxTaskNotRunning
+        expr: |
+          group by (job, connector, task) (last_over_time(kafka_connect_task_status[6h]))
+          unless on (job, connector, task) kafka_connect_task_status{status="running"}
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: Task {{ $labels.task }} of {{ $labels.connector }} is not running.
+
+      - alert: OutboxDatabaseDisconnected
+        expr: max by (job, server) (debezium_connected) == 0
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: The connector of {{ $labels.server }} is not reading the database's log.
+
+      - alert: OutboxLagHigh
+        expr: |
+          histogram_quantile(
+            0.99, sum by (job, connector, le) (rate(outbox_router_lag_milliseconds_buckets[5m]))
+          ) > 10000
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Over 1% of the events of {{ $labels.connector }} are routed over 10 s after their commit.
+
+      # Before the `or`: Connect has not finished as many records as it had taken 10 minutes ago.
+      # After it: records wait in Debezium's queue, and even the newest was committed that long ago.
+      - alert: OutboxOldestPendingEvent
+        expr: |
+          group by (job, connector) (
+            kafka_connect_source_record_poll_total - kafka_connect_source_records_active
+              < kafka_connect_source_record_poll_total offset 10m
+            and resets(kafka_connect_source_record_poll_total[15m]) == 0
+          )
+          or
+          group by (job, server) (
+            debezium_since_last_event_seconds + debezium_behind_source_seconds > 600
+            and debezium_queue_remaining_capacity < debezium_queue_total_capacity
+          )
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: An event of {{ or $labels.connector $labels.server }} has waited over 10 minutes for Kafka.
+
+      - alert: OutboxDeadLetters
+        expr: |
+          group by (job, connector, reason) (
+            increase(outbox_router_dead_letters_total[15m]) > 0
+            or (outbox_router_dead_letters_total > 0 unless outbox_router_dead_letters_total offset 15m)
+          )
+        labels: {severity: warning}
+        annotations:
+          summary: Rows of {{ $labels.connector }} went to the dead-letter topic ({{ $labels.reason }}).
+
+      - alert: OutboxRecordsSkipped
+        expr: |
+          group by (job, connector) (
+            increase(kafka_connect_records_skipped_total[15m]) > 0
+            or (kafka_connect_records_skipped_total > 0 unless kafka_connect_records_skipped_total offset 15m)
+          )
+        labels: {severity: critical}
+        annotations:
+          summary: Connect discarded records of {{ $labels.connector }}.
+
+      - alert: OutboxPublishFailures
+        expr: |
+          group by (job, connector) (
+            increase(kafka_producer_record_error_total[15m]) > 0
+            or (kafka_producer_record_error_total > 0 unless kafka_producer_record_error_total offset 15m)
+          )
+        labels: {severity: critical}
+        annotations:
+          summary: Records of {{ $labels.connector }} could not be written to Kafka.
+
+      # From postgres_exporter. Set the limit well below the free space of the WAL's volume.
+      - alert: OutboxSlotRetainsWal
+        expr: max by (instance, slot_name) (pg_replication_slots_pg_wal_lsn_diff) > 5 * 1024 ^ 3
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Slot {{ $labels.slot_name }} retains {{ $value | humanize1024 }}B of WAL.
