@@ -74,6 +74,23 @@ tests:
           - exp_labels: {severity: critical, connector: stuck}
             exp_annotations: {summary: An event of stuck has waited over 10 minutes for Kafka.}
 
+  - name: a queue that nobody takes from alerts, and one that is in use does not
+    interval: 1m
+    input_series:
+      - {series: 'debezium_queue_total_capacity{server="stuck"}', values: 100x20}
+      - {series: 'debezium_queue_remaining_capacity{server="stuck"}', values: 100-1x20}
+      - {series: 'debezium_queue_total_capacity{server="busy"}', values: 100x20}
+      - {series: 'debezium_queue_remaining_capacity{server="busy"}', values: 90-1x6 90-1x6 90-1x6}
+      - {series: 'debezium_queue_total_capacity{server="empty"}', values: 100x20}
+      - {series: 'debezium_queue_remaining_capacity{server="empty"}', values: 100x20}
+    alert_rule_test:
+      - {alertname: OutboxOldestPendingEvent, eval_time: 12m}
+      - alertname: OutboxOldestPendingEvent
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: critical, server: stuck}
+            exp_annotations: {summary: An event of stuck has waited over 10 minutes for Kafka.}
+
   - name: an old backlog alerts, and an old last event with nothing waiting does not
     interval: 1m
     input_series:

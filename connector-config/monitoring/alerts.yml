@@ -32,14 +32,22 @@ groups:
         annotations:
           summary: Over 1% of the events of {{ $labels.connector }} are routed over 10 s after their commit.
 
-      # Before the `or`: Connect has not finished as many records as it had taken 10 minutes ago.
-      # After it: records wait in Debezium's queue, and even the newest was committed that long ago.
+      # An event can wait in three ways:
+      # 1. In the producer: Connect has finished fewer records than it had taken 10 minutes ago.
+      # 2. In Debezium's queue, which has not shrunk since then. A task that cannot reach Kafka
+      #    may stop taking records.
+      # 3. In a backlog: even the newest change in that queue was committed so long ago.
       - alert: OutboxOldestPendingEvent
         expr: |
           group by (job, connector) (
             kafka_connect_source_record_poll_total - kafka_connect_source_records_active
               < kafka_connect_source_record_poll_total offset 10m
             and resets(kafka_connect_source_record_poll_total[15m]) == 0
+          )
+          or
+          group by (job, server) (
+            debezium_queue_remaining_capacity offset 10m < debezium_queue_total_capacity
+            and resets((debezium_queue_total_capacity - debezium_queue_remaining_capacity)[10m:15s]) == 0
           )
           or
           group by (job, server) (
