@@ -1,0 +1,73 @@
+package dev.outboxrouter.drill;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+
+/** Plans the application's transactions, and remembers what they should lead to. */
+final class Workload {
+  static final String ROUTE = "Order";
+
+  private static final int AGGREGATES = 1_000;
+  private static final int MOST_EVENTS_IN_A_TRANSACTION = 20;
+  private static final int ROLLBACK_EVERY = 10;
+  private static final int BAD_ROW_EVERY = 7;
+
+  record Row(String route, Event event) {}
+
+  record Transaction(List<Row> rows, boolean commits) {}
+
+  private final Random random = new Random(1);
+  private final List<Event> events = new ArrayList<>();
+  private final List<String> badRowIds = new ArrayList<>();
+  private int transactions;
+
+  /** The next transactions, which commit exactly so many good events. */
+  List<Transaction> next(int eventCount) {
+    var planned = new ArrayList<Transaction>();
+    int goal = events.size() + eventCount;
+    while (events.size() < goal) {
+      boolean commits = ++transactions % ROLLBACK_EVERY != 0;
+      int size = Math.min(1 + random.nextInt(MOST_EVENTS_IN_A_TRANSACTION), goal - events.size());
+      var rows = new ArrayList<Row>();
+      while (rows.size() < size) {
+        rows.add(new Row(ROUTE, event("{\"total\":%d}".formatted(random.nextInt(100_000)))));
+      }
+      if (commits) {
+        rows.forEach(row -> events.add(row.event()));
+      }
+      if (transactions % BAD_ROW_EVERY == 0 && size > 1) {
+        Row bad = badRow();
+        rows.add(random.nextInt(size), bad);
+        if (commits) {
+          badRowIds.add(bad.event().id());
+        }
+      }
+      planned.add(new Transaction(rows, commits));
+    }
+    return planned;
+  }
+
+  private Row badRow() {
+    return switch (random.nextInt(3)) {
+      case 0 -> new Row(null, event("{}"));
+      case 1 -> new Row("no legal topic", event("{}"));
+      default -> new Row(ROUTE, event("{broken"));
+    };
+  }
+
+  private Event event(String payload) {
+    String id = new UUID(random.nextLong(), random.nextLong()).toString();
+    return new Event(id, "order-" + random.nextInt(AGGREGATES), payload);
+  }
+
+  /** The good events of the committing transactions so far, in their order. */
+  List<Event> events() {
+    return events;
+  }
+
+  List<String> badRowIds() {
+    return badRowIds;
+  }
+}
