@@ -44,6 +44,8 @@ public final class TestBed implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    Thread user = Thread.currentThread();
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> closeAtExit(user)));
   }
 
   /** A bed whose JVMs start quickly, and whose workers check every JNI call. */
@@ -145,11 +147,26 @@ public final class TestBed implements AutoCloseable {
         entry("OUTBOX_MYSQL_PASSWORD", password));
   }
 
+  private void closeAtExit(Thread user) {
+    // After Ctrl-C that thread trips over the vanishing servers, which is no news to anyone.
+    user.setUncaughtExceptionHandler((thread, failure) -> {});
+    removeServers();
+  }
+
+  private void removeServers() {
+    // Stopping first makes a start in progress fail, and so release the lock and stop writing
+    // files.
+    workspace.stop();
+    synchronized (this) {
+      workspace.delete();
+    }
+  }
+
   @Override
   public synchronized void close() {
     if (topics != null) {
       topics.close();
     }
-    workspace.close();
+    removeServers();
   }
 }

@@ -11,22 +11,24 @@ import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.file.PathUtils;
 
-/** A temporary folder and the programs that run in it. Neither outlives this JVM. */
-final class Workspace implements AutoCloseable {
+/** A temporary folder and the programs that run in it. */
+final class Workspace {
   private final Path root;
   private final Path logs;
   private final Deque<Program> programs = new ArrayDeque<>();
-  private boolean closed;
+  private boolean stopped;
 
   Workspace() throws IOException {
     // Outside the checkout, which an unprivileged server may be unable to enter.
     root = Files.createTempDirectory("outbox-bed-");
-    Runtime.getRuntime().addShutdownHook(new Thread(this::closeAtExit));
     Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwx--x--x"));
     logs = Files.createDirectories(Artifacts.LOGS.resolve(root.getFileName()));
   }
 
-  Path folder(String name) throws IOException {
+  synchronized Path folder(String name) throws IOException {
+    if (stopped) {
+      throw new IllegalStateException("The test bed is closed");
+    }
     return Files.createDirectories(root.resolve(name));
   }
 
@@ -36,9 +38,6 @@ final class Workspace implements AutoCloseable {
   synchronized Program start(
       String name, List<String> command, Map<String, String> environment, String stopSignal)
       throws IOException {
-    if (closed) {
-      throw new IllegalStateException("The test bed is closed");
-    }
     var builder = new ProcessBuilder(command).directory(folder(name).toFile());
     builder.environment().putAll(environment);
     var program = new Program(name, builder, logs.resolve(name + ".log"), stopSignal);
@@ -51,21 +50,17 @@ final class Workspace implements AutoCloseable {
     start(name, command, Map.of(), "KILL").awaitSuccess();
   }
 
-  private void closeAtExit() {
-    // After Ctrl-C other threads trip over the vanishing servers, which is no news to anyone.
-    Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {});
-    close();
+  /** Ends all programs, and refuses new ones. */
+  synchronized void stop() {
+    stopped = true;
+    programs.forEach(Program::kill);
   }
 
-  @Override
-  public synchronized void close() {
-    if (closed) {
-      return;
-    }
-    closed = true;
-    programs.forEach(Program::kill);
+  void delete() {
     try {
-      PathUtils.deleteDirectory(root);
+      if (Files.exists(root)) {
+        PathUtils.deleteDirectory(root);
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

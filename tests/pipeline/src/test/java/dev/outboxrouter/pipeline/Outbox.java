@@ -8,14 +8,14 @@ import java.sql.SQLException;
 import java.util.Map;
 
 /** An outbox table that takes bad rows too, with a database, a connector and topics of its own. */
-final class Outbox implements AutoCloseable {
-  final String name;
+public final class Outbox implements AutoCloseable {
+  public final String name;
   final Database database;
   private final Postgres postgres;
   private final ConnectApi api;
   private final Map<String, String> config;
 
-  Outbox(String name, ConnectApi api) throws IOException, SQLException {
+  public Outbox(String name, ConnectApi api) throws IOException, SQLException {
     this.name = name;
     this.api = api;
     postgres = OnSharedBed.BED.postgres();
@@ -30,17 +30,17 @@ final class Outbox implements AutoCloseable {
     option("route.topic.replacement", name + ".${routedByValue}");
   }
 
-  Outbox setting(String key, String value) {
+  public Outbox setting(String key, String value) {
     config.put(key, value);
     return this;
   }
 
-  Outbox option(String key, String value) {
+  public Outbox option(String key, String value) {
     return setting("transforms.outbox." + key, value);
   }
 
   /** Starts the connector, and waits until it streams. */
-  void start() {
+  public void start() {
     reconfigure();
     api.awaitRunning(name);
     postgres.awaitStreaming(name);
@@ -52,7 +52,7 @@ final class Outbox implements AutoCloseable {
   }
 
   /** Commits a row whose key is its id with {@code key-} in front. */
-  void insert(String id, String aggregateType, String payload) throws SQLException {
+  public void insert(String id, String aggregateType, String payload) throws SQLException {
     database.query(
         "INSERT INTO outbox VALUES (?, ?, ?, 'OrderPlaced', ?)",
         id,
@@ -61,7 +61,7 @@ final class Outbox implements AutoCloseable {
         payload);
   }
 
-  String topic(String suffix) {
+  public String topic(String suffix) {
     return name + "." + suffix;
   }
 
