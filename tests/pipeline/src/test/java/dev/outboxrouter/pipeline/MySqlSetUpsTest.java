@@ -2,9 +2,9 @@ package dev.outboxrouter.pipeline;
 
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.outboxrouter.testbed.Database;
+import dev.outboxrouter.testbed.Installed;
 import dev.outboxrouter.testbed.Json;
 import dev.outboxrouter.testbed.Message;
 import dev.outboxrouter.testbed.TestBed;
@@ -14,7 +14,6 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -36,13 +35,7 @@ class MySqlSetUpsTest extends OnSharedBed {
 
   @BeforeAll
   static void createTable() throws IOException, SQLException {
-    Optional<Database> mySql = BED.mySqlShop();
-    if (mySql.isEmpty()) {
-      assertThat(System.getenv("CI")).withFailMessage(NO_MYSQL).isNotEqualTo("true");
-      System.err.println(NO_MYSQL);
-    }
-    assumeTrue(mySql.isPresent(), NO_MYSQL);
-    shop = mySql.get();
+    shop = Installed.orSkip(BED.mySqlShop(), NO_MYSQL);
     shop.execute(TestBed.connectorConfigFile("mysql/cloudevents.sql"));
   }
 
