@@ -1,0 +1,78 @@
+package dev.outboxrouter.contract.loading;
+
+import static dev.outboxrouter.contract.loading.SystemProperty.FOLDER;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import dev.outboxrouter.contract.support.Routers;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInfo;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Loads the library in a JVM whose temporary folder is a real mount that only that JVM sees. */
+class UnusableFolderTest {
+  private static final String MOUNT_THEN_RUN =
+      """
+      LC_ALL=C unshare --map-root-user --mount sh -c \
+      'mount -t tmpfs -o "$1" tmpfs "$2" && shift 2 && exec "$@"' sh "$@"\
+      """;
+
+  @TempDir private Path folder;
+
+  @BeforeEach
+  void requireMounts(TestInfo test) throws IOException {
+    String refusal = withMount("rw", "true");
+    if (!refusal.isEmpty()) {
+      String reason =
+          "NOT RUN: %s %s needs Linux with user namespaces: %s"
+              .formatted(getClass().getSimpleName(), test.getDisplayName(), refusal);
+      assertThat(System.getenv("CI")).as(reason).isNotEqualTo("true");
+      System.err.println(reason);
+      abort(reason);
+    }
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource({"size=4k, No space left on device", "ro, Read-only file system", "noexec, noexec"})
+  void givesCauseAndRemedy(String mountOptions, String cause) throws IOException {
+    List<String> faults =
+        firstEvent(mountOptions).lines().filter(line -> line.contains(FirstEvent.FAULT)).toList();
+
+    assertThat(faults).singleElement().asString().contains(folder.toString(), cause, FOLDER.key);
+  }
+
+  @Test
+  void fiveMegabytesAreEnoughAsOnStrimzi() throws IOException {
+    assertThat(firstEvent("size=5m")).isEqualToIgnoringNewLines(FirstEvent.TOPIC);
+  }
+
+  private String firstEvent(String mountOptions) throws IOException {
+    return withMount(
+        mountOptions,
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "--enable-native-access=ALL-UNNAMED",
+        "-Djava.io.tmpdir=" + folder,
+        "-Drouter.root=" + Routers.ROOT,
+        "-Drouter.jar=" + Routers.JAR,
+        "-cp",
+        System.getProperty("java.class.path"),
+        FirstEvent.class.getName());
+  }
+
+  /** Returns all that the command printed. */
+  private String withMount(String options, String... command) throws IOException {
+    var line =
+        new ArrayList<>(List.of("sh", "-c", MOUNT_THEN_RUN, "sh", options, folder.toString()));
+    line.addAll(List.of(command));
+    Process process = new ProcessBuilder(line).redirectErrorStream(true).start();
+    return new String(process.getInputStream().readAllBytes(), UTF_8);
+  }
+}
