@@ -8,7 +8,7 @@ LIBRARY := liboutbox_router.$(if $(filter macos,$(OS)),dylib,so)
 HOST_NATIVES := $(CURDIR)/target/natives/host
 
 .NOTPARALLEL:
-.PHONY: jar panic-library test test-rust lint format clean
+.PHONY: jar panic-library test test-rust lint format generate clean
 
 # $(call pack,FOLDER) writes the jar: the shim and everything under FOLDER.
 define pack
@@ -44,6 +44,9 @@ lint:
 format:
 	cargo fmt --all
 	for project in $(JAVA_PROJECTS); do $(MVN) -q -f $$project spotless:apply || exit 1; done
+
+generate:
+	GENERATE=1 cargo test --locked -p outbox-router-core --test generated
 
 clean:
 	rm -rf dist target $(addsuffix target,$(JAVA_PROJECTS))

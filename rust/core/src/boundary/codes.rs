@@ -1,0 +1,241 @@
+//! The numbers of the boundary. The shim's `Codes.java` is written from them; a test keeps it so.
+
+macro_rules! codes {
+    ($($(#[$doc:meta])* $set:ident { $($(#[$help:meta])* $name:ident = $code:literal,)* })*) => {
+        $(
+            $(#[$doc])*
+            #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+            pub enum $set { $($(#[$help])* $name = $code,)* }
+
+            impl $set {
+                #[inline]
+                pub fn from_code(code: u32) -> Option<Self> {
+                    match code { $($code => Some(Self::$name),)* _ => None }
+                }
+            }
+        )*
+
+        /// Every code, as its set, name and number.
+        pub const CODES: &[(&str, &str, u32)] =
+            &[$($((stringify!($set), stringify!($name), $code),)*)*];
+    };
+}
+
+codes! {
+    /// What the shim asks for.
+    Command {
+        Route = 0,
+        Describe = 1,
+        Configure = 2,
+        CheckEach = 3,
+        CheckTogether = 4,
+        Metrics = 5,
+        Shrink = 6,
+    }
+
+    /// The memory that both sides see.
+    Area {
+        Request = 0,
+        Words = 1,
+        Chars = 2,
+    }
+
+    /// Bits that a call returns.
+    Status {
+        /// An area of the reply has a new address or has grown.
+        Moved = 1,
+        /// Once the reply is carried out, the pool and all tables are void.
+        Forget = 2,
+        /// Once the reply is carried out, [`Command::Shrink`] would give memory back.
+        Oversized = 4,
+        /// There is no reply, and the session must not be called again.
+        Panicked = 8,
+    }
+
+    /// Bits that open a [`Command::Route`].
+    Hint {
+        NullValue = 1,
+        WholeRow = 2,
+        Debug = 4,
+    }
+
+    /// The type of a cell.
+    Tag {
+        Null = 0,
+        /// The small value is 0 or 1.
+        Boolean = 1,
+        Long = 2,
+        Double = 3,
+        /// A 32-bit float, widened.
+        Float = 4,
+        /// Milliseconds of a `java.util.Date`.
+        Date = 5,
+        Text = 6,
+        Bytes = 7,
+        /// The text of a `BigDecimal`.
+        Decimal = 8,
+        /// The data is cells.
+        List = 9,
+        /// The data is cells, keys and values in turn. Structs are sent so too.
+        Map = 10,
+        /// The small value is the first char, the data the length.
+        TextHead = 11,
+        /// The small value is the first byte, the data the length.
+        BytesHead = 12,
+        /// A list or map under a limit of 0.
+        NestedHead = 13,
+        /// Only in rows made from logical messages: a member's JSON text.
+        Json = 14,
+        /// Only in rows made from logical messages: there is no such member.
+        Absent = 15,
+    }
+
+    /// One step of a reply.
+    Op {
+        /// Ends the reply with a record: topic id, partition or -1, timestamp in two words, low
+        /// first (`i64::MIN` for none).
+        Emit = 0,
+        /// Ends the reply with no record.
+        Drop = 1,
+        /// Ends the reply with the record as it came.
+        Pass = 2,
+        /// Ends the reply: send the whole row.
+        Resend = 3,
+        /// Ends the reply with a `DataException`: text.
+        Fail = 4,
+        /// Ends the reply with a `ConfigException`: the option's name and the message, as texts.
+        Refuse = 5,
+        /// Ends a reply that is not about a record: expression.
+        Result = 6,
+        /// Column id.
+        KeyColumn = 7,
+        /// Schema id, expression.
+        Key = 8,
+        /// Column id.
+        ValueColumn = 9,
+        /// Schema id, expression.
+        Value = 10,
+        /// Name id, column id.
+        HeaderColumn = 11,
+        /// Name id, schema id, expression.
+        Header = 12,
+        /// Name id.
+        RemoveHeader = 13,
+        /// Name id, a count of words to skip if the record came with that header or a span set it.
+        UnlessHeader = 14,
+        /// A count of words to skip: a tape.
+        Skip = 15,
+        /// [`Level`], text.
+        Log = 16,
+        /// Starts two nested spans. The tracer's name id; a count of context entries (or -1) and for
+        /// each two texts; then for each span its name id, the column id of its start time, a count
+        /// of attributes, and for each a name id and a column id.
+        Trace = 17,
+    }
+
+    /// A value in a reply.
+    Expr {
+        Null = 0,
+        /// Id of an object in the pool.
+        Pooled = 1,
+        /// Column id.
+        Column = 2,
+        /// Text.
+        Text = 3,
+        /// Two words, low first.
+        Long = 4,
+        /// One word, 0 or 1.
+        Boolean = 5,
+        /// Offset in the chars and length in bytes.
+        Bytes = 6,
+        /// A substring: start, end, expression.
+        Slice = 7,
+        /// Three expressions of strings, joined.
+        Join = 8,
+        /// A byte array, UTF-8 for a string: expression.
+        AsBytes = 9,
+        /// Schema id, then an expression for each field.
+        Struct = 10,
+        /// Count, expressions.
+        List = 11,
+        /// Shape id, the tape's offset, and an expression for the string that the tape refers to.
+        Expanded = 12,
+    }
+
+    /// An object of the pool.
+    Definition {
+        End = 0,
+        /// Text.
+        Text = 1,
+        /// An optional schema: [`Scalar`].
+        Scalar = 2,
+        /// An optional decimal schema: scale.
+        Decimal = 3,
+        /// An optional array schema: the elements' schema id.
+        Array = 4,
+        /// A struct schema: name id, whether optional, whether versioned, version, count, slot ids.
+        Struct = 5,
+        /// A place for a value: name id, index in its struct, schema id.
+        Slot = 6,
+        /// Count, slot ids.
+        Shape = 7,
+        /// The table's number, the index of a field of the value or a [`Source`], and the index of a
+        /// field within that or -1.
+        Column = 8,
+        /// Column id, and whether to leave the default out.
+        ColumnSchema = 9,
+        /// Its number; the counts of quick reads and of all reads, and for each a column id, the
+        /// quick limit and the whole row's limit; a count of watched headers and their name ids.
+        Table = 10,
+    }
+
+    /// What a column reads that is no field of the value.
+    Source {
+        Timestamp = 0x7fff_0000,
+        Topic = 0x7fff_0001,
+        Offset = 0x7fff_0002,
+    }
+
+    /// A schema without parts.
+    Scalar {
+        Boolean = 0,
+        Int32 = 1,
+        Int64 = 2,
+        Float64 = 3,
+        String = 4,
+        Bytes = 5,
+        RequiredString = 6,
+    }
+
+    /// A value on a tape, with what its other two words hold.
+    Entry {
+        Null = 0,
+        /// 0 or 1.
+        Boolean = 1,
+        /// As `Long`.
+        Int = 2,
+        /// Low word, high word.
+        Long = 3,
+        /// Low word, high word.
+        Double = 4,
+        /// Start and end in the source string.
+        Slice = 5,
+        /// Text.
+        Text = 6,
+        /// Text, to be brought to its schema's scale.
+        Decimal = 7,
+        /// A count of members, which follow.
+        Object = 8,
+        /// A count of elements, which follow.
+        Array = 9,
+        /// A member to leave out.
+        Omitted = 10,
+    }
+
+    /// How loud a log line is.
+    Level {
+        Debug = 0,
+        Warn = 1,
+        Error = 2,
+    }
+}

@@ -1,0 +1,127 @@
+//! Writes the words and chars of a reply.
+
+use super::pool::Pool;
+use super::{Definition, Expr, Id, Level, Op, Scalar};
+
+#[derive(Default)]
+pub struct Reply {
+    pub words: Vec<u32>,
+    pub chars: Vec<u16>,
+    pub(super) pool: Pool,
+}
+
+impl Reply {
+    #[inline]
+    pub fn begin(&mut self) {
+        self.chars.clear();
+        self.words.clear();
+        self.words.push(0);
+    }
+
+    /// Takes back every op. The chars stay, since definitions may refer to them.
+    pub fn retract(&mut self) {
+        self.words.truncate(1);
+    }
+
+    #[inline]
+    pub fn finish(&mut self) {
+        if !self.pool.unsent.is_empty() {
+            self.words[0] = self.words.len() as u32;
+            self.words.extend(std::mem::take(&mut self.pool.unsent));
+            self.words.push(Definition::End as u32);
+        }
+    }
+
+    #[inline]
+    pub fn put<const N: usize>(&mut self, words: [u32; N]) {
+        self.words.extend_from_slice(&words);
+    }
+
+    /// Puts a word that [`Self::close_count`] will set to the count of words after it.
+    pub fn open_count(&mut self) -> usize {
+        self.words.push(0);
+        self.words.len()
+    }
+
+    pub fn close_count(&mut self, opened: usize) {
+        self.words[opened - 1] = (self.words.len() - opened) as u32;
+    }
+
+    /// Adds to the chars, and gives offset and length.
+    pub fn store(&mut self, units: &[u16]) -> [u32; 2] {
+        let offset = self.chars.len();
+        self.chars.extend_from_slice(units);
+        [offset as u32, units.len() as u32]
+    }
+
+    pub fn store_str(&mut self, text: &str) -> [u32; 2] {
+        let offset = self.chars.len();
+        self.chars.resize(offset + text.len(), 0);
+        let length = encoding_rs::mem::convert_str_to_utf16(text, &mut self.chars[offset..]);
+        self.chars.truncate(offset + length);
+        [offset as u32, length as u32]
+    }
+
+    pub fn put_str(&mut self, text: &str) {
+        let stored = self.store_str(text);
+        self.put(stored);
+    }
+
+    #[inline]
+    pub fn emit(&mut self, topic: Id, partition: Option<i32>, timestamp: Option<i64>) {
+        let time = timestamp.unwrap_or(i64::MIN);
+        self.put([Op::Emit as u32, topic, partition.unwrap_or(-1) as u32, time as u32, (time >> 32) as u32]);
+    }
+
+    pub fn log(&mut self, level: Level, message: &str) {
+        self.put([Op::Log as u32, level as u32]);
+        self.put_str(message);
+    }
+
+    /// Opens a value of this type; an expression must follow.
+    #[inline]
+    pub fn value(&mut self, scalar: Scalar) {
+        let schema = self.scalar_schema(scalar);
+        self.put([Op::Value as u32, schema]);
+    }
+
+    /// Opens a string header; an expression must follow.
+    pub fn string_header(&mut self, name: Id) {
+        let schema = self.scalar_schema(Scalar::RequiredString);
+        self.put([Op::Header as u32, name, schema]);
+    }
+
+    /// Sets a string header in place of any with that name.
+    pub fn set_header(&mut self, name: &str, value: &str) {
+        let name = self.pooled_str(name);
+        self.put([Op::RemoveHeader as u32, name]);
+        self.string_header(name);
+        self.str_expr(value);
+    }
+
+    pub fn text_expr(&mut self, units: &[u16]) {
+        let [offset, length] = self.store(units);
+        self.put([Expr::Text as u32, offset, length]);
+    }
+
+    pub fn str_expr(&mut self, text: &str) {
+        self.put([Expr::Text as u32]);
+        self.put_str(text);
+    }
+
+    pub fn long_expr(&mut self, value: i64) {
+        self.put([Expr::Long as u32, value as u32, (value >> 32) as u32]);
+    }
+
+    pub fn bytes_expr(&mut self, bytes: &[u8]) {
+        let offset = self.chars.len();
+        self.chars.resize(offset + bytes.len().div_ceil(2), 0);
+        bytemuck::cast_slice_mut(&mut self.chars[offset..])[..bytes.len()].copy_from_slice(bytes);
+        self.put([Expr::Bytes as u32, offset as u32, bytes.len() as u32]);
+    }
+
+    /// Opens a list; `count` expressions must follow.
+    pub fn list_expr(&mut self, count: usize) {
+        self.put([Expr::List as u32, count as u32]);
+    }
+}

@@ -1,0 +1,105 @@
+//! Options as the user wrote them, and the check of each by itself.
+
+use std::collections::BTreeMap;
+
+use super::{catalog, placement};
+use crate::cloudevents::is_source;
+use crate::text::{quoted, trim};
+use crate::topic::{self, Pattern, Template};
+
+/// Connect's own settings, which it hands to a transform along with the options.
+const CONNECT_SETTINGS: [&str; 4] = ["type", "predicate", "negate", "plugin.version"];
+/// Options with a default for which nothing is a value too.
+const MAY_BE_EMPTY: [&str; 4] =
+    ["table.field.event.id.header", "route.topic.regex", "tracing.span.context.field", "tracing.operation.name"];
+
+#[derive(Debug, thiserror::Error)]
+#[error("Invalid option {option}: {problem}.")]
+pub struct Refusal {
+    pub option: String,
+    pub problem: String,
+}
+
+impl Refusal {
+    pub fn of(option: &str) -> impl Fn(String) -> Self {
+        move |problem| Self { option: option.into(), problem }
+    }
+}
+
+pub struct Options(BTreeMap<String, String>);
+
+impl Options {
+    pub fn checked(given: impl Iterator<Item = (String, String)>) -> Result<Self, Refusal> {
+        let options: BTreeMap<_, _> = given.map(|(name, value)| (name, trim(&value).to_owned())).collect();
+        for (name, value) in &options {
+            check(name, value).map_err(Refusal::of(name))?;
+        }
+        Ok(Self(options))
+    }
+
+    pub fn is_given(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    pub fn text(&self, name: &str) -> &str {
+        let default = catalog::find(name).expect("options.tsv lists every option").default;
+        self.0.get(name).map(String::as_str).or(default).unwrap_or_default()
+    }
+
+    pub fn optional(&self, name: &str) -> Option<String> {
+        Some(self.text(name).to_owned()).filter(|text| !text.is_empty())
+    }
+
+    pub fn is(&self, name: &str, choice: &str) -> bool {
+        self.text(name).eq_ignore_ascii_case(choice)
+    }
+
+    /// The meaning of the option's value, given a meaning for each of its choices in their order.
+    pub fn choice<T: Copy, const N: usize>(&self, name: &str, meanings: [T; N]) -> T {
+        let choices = catalog::find(name).map(|spec| &spec.choices).filter(|choices| choices.len() == N);
+        let index = choices.and_then(|choices| choices.iter().position(|choice| self.is(name, choice)));
+        meanings[index.expect("the value was checked against the choices")]
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        let unknown = |name: &&String| catalog::find(name).is_none() && !CONNECT_SETTINGS.contains(&name.as_str());
+        self.0.keys().filter(unknown).map(|name| {
+            format!("Unknown option {} is ignored. Did you mean '{}'?", quoted(name), catalog::nearest(name))
+        })
+    }
+}
+
+fn check(name: &str, value: &str) -> Result<(), String> {
+    if name.starts_with("collection.") {
+        return Err("it is for MongoDB, which this router does not serve. Use Debezium's \
+                    io.debezium.connector.mongodb.transforms.outbox.MongoEventRouter"
+            .into());
+    }
+    let Some(spec) = catalog::find(name) else {
+        return Ok(());
+    };
+    if !spec.choices.is_empty() && !spec.choices.iter().any(|choice| choice.eq_ignore_ascii_case(value)) {
+        return Err(format!("{} is not a choice. Use one of: {}", quoted(value), spec.choices.join(", ")));
+    }
+    if value.is_empty() {
+        return match spec.default {
+            Some(default) if !MAY_BE_EMPTY.contains(&name) => {
+                Err(format!("it is empty. Give a value, or leave the option out for {}", quoted(default)))
+            }
+            _ => Ok(()),
+        };
+    }
+    match name {
+        "table.fields.additional.placement" => placement::parse(value).map(drop),
+        "route.topic.regex" => Pattern::new(value).map(drop),
+        "route.topic.replacement" => Template::parse(value, None).map(drop),
+        "route.dead.letter.topic" if !topic::is_legal(value) => {
+            Err(format!("{} is no legal topic name. Use {}", quoted(value), topic::LEGAL_NAMES))
+        }
+        "cloudevents.source" if !is_source(value) => Err(format!(
+            "{} is no URI reference. Write it like /shop/orders or urn:shop:orders, with other characters percent-encoded",
+            quoted(value)
+        )),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,152 @@
+//! JSON expansion. One pass writes the values to a tape and gathers a [`tree`] of the paths in the
+//! text. The tree's signature names a [`shape`], whose schemas the shim builds once and keeps.
+
+mod names;
+mod number;
+mod recorder;
+mod shape;
+mod tape;
+mod tree;
+
+use hashbrown::HashMap;
+pub use names::NameStyle;
+
+use crate::boundary::{Id, Op, Reply};
+use crate::json::{self, Document, Invalid};
+use recorder::Recorder;
+use shape::{Shape, Unshaped};
+use tree::Tree;
+
+/// What becomes of a number that neither int64 nor a double can carry.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Inexact {
+    String,
+    Decimal,
+    Double,
+}
+
+pub struct Settings {
+    /// The name of the outermost struct's schema.
+    pub root_name: Vec<u16>,
+    pub drop_nulls: bool,
+    pub drop_empty_arrays: bool,
+    pub inexact: Inexact,
+    pub names: NameStyle,
+}
+
+/// What a text is to the message.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Payload,
+    /// A CloudEvent around a payload, which is one level deeper.
+    Wrapper,
+    /// An envelope around a payload for which no schema fits.
+    SchemalessWrapper,
+}
+
+pub struct Expansion {
+    pub shape: Id,
+    /// Nothing for a schemaless value.
+    pub schema: Option<Id>,
+    /// Where the tape starts in the reply's words.
+    pub tape: u32,
+    /// The text that the tape refers to, if not the given one.
+    pub rewritten: Option<Vec<u16>>,
+}
+
+pub enum Unexpanded {
+    Invalid(Invalid),
+    /// JSON, but neither an object nor an array.
+    Scalar,
+    KeyCollision,
+}
+
+#[derive(Default)]
+pub struct Expander {
+    tree: Tree,
+    /// By their whole signature, never by its hash alone.
+    shapes: HashMap<Box<[u8]>, Shape>,
+}
+
+impl Expander {
+    pub fn scratch_bytes(&self) -> usize {
+        self.tree.bytes()
+    }
+
+    pub fn shrink(&mut self) {
+        self.tree = Tree::default();
+    }
+
+    pub fn forget(&mut self) {
+        self.shapes = HashMap::new();
+    }
+
+    /// Writes the tape into the reply. On failure the reply's ops are as they were.
+    pub fn expand(
+        &mut self,
+        text: &[u16],
+        role: Role,
+        settings: &Settings,
+        document: &mut Document,
+        reply: &mut Reply,
+    ) -> Result<Expansion, Unexpanded> {
+        let max_depth = json::MAX_DEPTH + usize::from(role != Role::Payload);
+        let mark = reply.words.len();
+        let mut rewritten: Option<Vec<u16>> = None;
+        loop {
+            let text = rewritten.as_deref().unwrap_or(text);
+            reply.put([Op::Skip as u32]);
+            let tape = reply.open_count();
+            let mut recorder = Recorder::new(text, settings.inexact, &mut self.tree, reply);
+            let failure = match document.visit(text, max_depth, &mut recorder) {
+                Err(invalid) => Unexpanded::Invalid(invalid),
+                Ok(()) if !self.tree.is_container() => Unexpanded::Scalar,
+                Ok(()) => match self.fit_shape(tape, role, settings, reply) {
+                    Ok((shape, schema)) => {
+                        reply.close_count(tape);
+                        return Ok(Expansion { shape, schema, tape: tape as u32, rewritten });
+                    }
+                    Err(Unshaped::KeyCollision) => Unexpanded::KeyCollision,
+                    Err(Unshaped::DuplicateKeys) => {
+                        assert!(rewritten.is_none(), "one rewrite removes all duplicates");
+                        reply.words.truncate(mark);
+                        let distinct = json::without_duplicate_keys(text, max_depth, document);
+                        rewritten = Some(distinct.map_err(Unexpanded::Invalid)?);
+                        continue;
+                    }
+                },
+            };
+            reply.words.truncate(mark);
+            return Err(failure);
+        }
+    }
+
+    fn fit_shape(
+        &mut self,
+        tape: usize,
+        role: Role,
+        settings: &Settings,
+        reply: &mut Reply,
+    ) -> Result<(Id, Option<Id>), Unshaped> {
+        if self.tree.has_duplicate_keys {
+            return Err(Unshaped::DuplicateKeys);
+        }
+        if settings.inexact == Inexact::Decimal {
+            tape::measure_decimals(reply, tape, &mut self.tree);
+        }
+        self.tree.seal(role == Role::SchemalessWrapper);
+        let shape = match self.shapes.get(self.tree.signature()) {
+            Some(shape) => shape,
+            None => {
+                let shape = shape::compile(&self.tree, settings, reply)?;
+                let signature = self.tree.signature();
+                reply.charge(signature.len() + shape.fixes.len());
+                self.shapes.entry(signature.into()).or_insert(shape)
+            }
+        };
+        if !shape.fixes.is_empty() {
+            tape::fix(reply, tape, &shape.fixes);
+        }
+        Ok((shape.id, shape.schema))
+    }
+}

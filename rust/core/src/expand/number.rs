@@ -1,0 +1,66 @@
+//! Which numbers a double carries: those whose text has the value of the double's shortest decimal
+//! form, or of the double rounded to the text's significant digits.
+
+use smallvec::SmallVec;
+
+/// A double gives back any decimal with this many digits.
+const SAFE_DIGITS: usize = 15;
+/// No double's exact value has more.
+const MAX_EXACT_DIGITS: usize = 767;
+/// Bounds what a short text such as `1e999999999` can cost as a `BigDecimal`.
+const MAX_DECIMAL_DIGITS: i64 = 1000;
+
+pub enum Number {
+    Integer(i64),
+    Double(f64),
+    /// With the nearest double.
+    Inexact(f64),
+}
+
+/// A quick yes for the numbers that programs print. After a no, [`read`] decides.
+#[inline]
+pub fn is_plainly_carried(value: f64, text: &[u8]) -> bool {
+    text.len() <= SAFE_DIGITS && value.is_normal() || text.len() <= 32 && carries(value, text)
+}
+
+pub fn read(text: &str) -> Number {
+    if let Ok(integer) = text.parse() {
+        return Number::Integer(integer);
+    }
+    let value = text.parse().expect("a JSON number is a Rust float");
+    let is_integer = !text.contains(['.', 'e', 'E']);
+    if !is_integer && carries(value, text.as_bytes()) { Number::Double(value) } else { Number::Inexact(value) }
+}
+
+/// `value` is the double nearest to `text`, so where their digits agree their exponents do too.
+fn carries(value: f64, text: &[u8]) -> bool {
+    if !value.is_finite() {
+        return false;
+    }
+    let mut buffer = zmij::Buffer::new();
+    let shortest = buffer.format_finite(value).as_bytes();
+    if shortest == text {
+        return true;
+    }
+    let digits = significant_digits(text);
+    digits == significant_digits(shortest)
+        || (1..=MAX_EXACT_DIGITS).contains(&digits.len())
+            && digits == significant_digits(format!("{value:.*e}", digits.len() - 1).as_bytes())
+}
+
+fn significant_digits(text: &[u8]) -> SmallVec<[u8; 32]> {
+    let mantissa = text.iter().copied().take_while(|byte| !matches!(byte, b'e' | b'E'));
+    let mut digits: SmallVec<_> = mantissa.filter(u8::is_ascii_digit).skip_while(|&digit| digit == b'0').collect();
+    while digits.last() == Some(&b'0') {
+        digits.pop();
+    }
+    digits
+}
+
+/// The digits after the point that the number needs. Nothing if it is too long for a decimal.
+pub fn decimal_scale(text: &str) -> Option<u16> {
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let exponent = i64::from(exponent.parse::<i32>().ok()?);
+    let fraction = mantissa.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+    (mantissa.len() as i64 + exponent.abs() <= MAX_DECIMAL_DIGITS).then(|| (fraction as i64 - exponent).max(0) as u16)
+}

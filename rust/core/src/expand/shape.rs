@@ -1,0 +1,227 @@
+//! Compiles a tree into Connect schemas, named and typed as Debezium's router does it.
+
+use hashbrown::HashSet;
+
+use super::Settings;
+use super::names::{NameStyle, push_name};
+use super::tape::fix;
+use super::tree::{Node, NodeId, ROOT, Tree, kind};
+use crate::boundary::{Definition, Id, NO_ID, Reply, Scalar};
+use crate::text;
+
+/// A struct's name is its whole path, so long keys deep down could cost far more than their text.
+const NAME_ALLOWANCE: usize = 4 << 20;
+const NAME_UNITS_PER_SIGNATURE_BYTE: usize = 16;
+/// Connect would take a struct with such a name for a decimal, date or time.
+const LOGICAL_NAMES: &str = "org.apache.kafka.connect.data.";
+
+pub struct Shape {
+    pub id: Id,
+    pub schema: Option<Id>,
+    /// For each node; empty if the tape is right as recorded.
+    pub fixes: Box<[u8]>,
+}
+
+pub enum Unshaped {
+    DuplicateKeys,
+    KeyCollision,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Type {
+    Scalar(Scalar),
+    Decimal,
+    Struct,
+    Array,
+}
+
+pub fn compile(tree: &Tree, settings: &Settings, reply: &mut Reply) -> Result<Shape, Unshaped> {
+    let compiler = Compiler { tree, settings };
+    let keys = compiler.keys(reply)?;
+    let (slots, schema, types) = match compiler.types().and_then(|types| Some((compiler.names(&types)?, types))) {
+        Some((names, types)) => {
+            let (slots, schema) = compiler.schemas(&types, &names, &keys, reply);
+            (slots, Some(schema), Some(types))
+        }
+        None => (keys.iter().map(|&key| reply.slot(key, 0, NO_ID)).collect(), None, None),
+    };
+    let fixes: Box<[u8]> = compiler.ids().map(|id| compiler.fixes(id, types.as_ref().map(|types| types[id]))).collect();
+    let id = reply.define(&[&[Definition::Shape as u32, slots.len() as u32], &slots[..]].concat());
+    Ok(Shape { id, schema, fixes: if fixes.iter().any(|&bits| bits != 0) { fixes } else { Box::default() } })
+}
+
+/// Works in passes over the nodes, where parents come before children, since recursion could
+/// overrun the stack of a JVM thread.
+struct Compiler<'a> {
+    tree: &'a Tree,
+    settings: &'a Settings,
+}
+
+impl Compiler<'_> {
+    fn ids(&self) -> std::ops::Range<usize> {
+        0..self.tree.nodes.len()
+    }
+
+    fn node(&self, id: usize) -> &Node {
+        &self.tree.nodes[id]
+    }
+
+    fn is_member(&self, id: usize) -> bool {
+        id != 0 && self.node(id).kinds & kind::ELEMENT == 0
+    }
+
+    /// Whether the options drop every value of this member.
+    fn is_dropped(&self, id: usize) -> bool {
+        let nulls = if self.settings.drop_nulls { kind::NULL } else { 0 };
+        let empty_arrays = if self.settings.drop_empty_arrays { kind::EMPTY_ARRAY } else { 0 };
+        self.is_member(id) && self.node(id).kinds & kind::VALUES & !(nulls | empty_arrays) == 0
+    }
+
+    /// The field name of each node that has one.
+    fn keys(&self, reply: &mut Reply) -> Result<Vec<Id>, Unshaped> {
+        let mut written = HashSet::with_capacity(self.ids().len());
+        let mut members = self.ids().filter(|&id| self.is_member(id));
+        if !members.all(|id| written.insert((self.node(id).parent, self.tree.key(id as NodeId)))) {
+            return Err(Unshaped::DuplicateKeys);
+        }
+        let mut adjusted = HashSet::new();
+        let mut name = Vec::new();
+        let key = |id| {
+            if !self.is_member(id) || self.is_dropped(id) {
+                return Ok(NO_ID);
+            }
+            name.clear();
+            push_name(&mut name, self.tree.key(id as NodeId), self.settings.names);
+            let key = reply.pooled_text(&name);
+            let is_distinct =
+                self.settings.names == NameStyle::AsWritten || adjusted.insert((self.node(id).parent, key));
+            if is_distinct { Ok(key) } else { Err(Unshaped::KeyCollision) }
+        };
+        self.ids().map(key).collect()
+    }
+
+    /// Nothing if no schema fits.
+    fn types(&self) -> Option<Vec<Type>> {
+        let type_of = |id| {
+            let values = self.node(id).kinds & kind::VALUES & !kind::NULL;
+            let only = |kinds: u16| values & !kinds == 0;
+            let is_nameless = self.is_member(id) && !self.is_dropped(id) && self.tree.key(id as NodeId).is_empty();
+            Some(match values {
+                _ if is_nameless || self.node(id).kinds & kind::SCHEMALESS != 0 => return None,
+                0 => Type::Scalar(Scalar::Bytes),
+                kind::BOOLEAN => Type::Scalar(Scalar::Boolean),
+                kind::STRING => Type::Scalar(Scalar::String),
+                kind::INT => Type::Scalar(Scalar::Int32),
+                kind::OBJECT => Type::Struct,
+                _ if only(kind::ARRAY | kind::EMPTY_ARRAY) => Type::Array,
+                _ if only(kind::INT | kind::LONG | kind::WIDE) => Type::Scalar(Scalar::Int64),
+                _ if only(kind::INT | kind::LONG | kind::DOUBLE) => Type::Scalar(Scalar::Float64),
+                _ if values & kind::DECIMAL != 0
+                    && only(kind::INT | kind::LONG | kind::WIDE | kind::DOUBLE | kind::DECIMAL) =>
+                {
+                    Type::Decimal
+                }
+                _ => return None,
+            })
+        };
+        self.ids().map(type_of).collect()
+    }
+
+    /// The path of each container: dotted keys from the root's name, begun anew in an array of
+    /// arrays. Nothing if the paths cannot be schema names.
+    fn names(&self, types: &[Type]) -> Option<Vec<Option<Vec<u16>>>> {
+        let mut allowance = NAME_ALLOWANCE + NAME_UNITS_PER_SIGNATURE_BYTE * self.tree.signature().len();
+        let mut paths = vec![None; types.len()];
+        paths[0] = Some(self.settings.root_name.clone());
+        for id in self.ids().skip(1).filter(|&id| matches!(types[id], Type::Struct | Type::Array)) {
+            let parent = paths[self.node(id).parent as usize].as_deref();
+            let path = if self.is_member(id) {
+                let prefix = parent.filter(|parent| !text::is_blank(parent));
+                let mut path = prefix.map_or_else(Vec::new, |prefix| [prefix, &[b'.'.into()]].concat());
+                push_name(&mut path, self.tree.key(id as NodeId), self.settings.names);
+                Some(path)
+            } else {
+                parent.filter(|_| types[id] == Type::Struct).map(<[u16]>::to_vec)
+            };
+            if let Some(path) = &path {
+                allowance = allowance.checked_sub(path.len())?;
+                if path.get(..LOGICAL_NAMES.len()).is_some_and(|start| text::equals(start, LOGICAL_NAMES)) {
+                    return None;
+                }
+            }
+            paths[id] = path;
+        }
+        Some(paths)
+    }
+
+    /// The slot of each node, and the root's schema.
+    fn schemas(&self, types: &[Type], names: &[Option<Vec<u16>>], keys: &[Id], reply: &mut Reply) -> (Vec<Id>, Id) {
+        let mut schemas = vec![NO_ID; types.len()];
+        let mut slots = vec![NO_ID; types.len()];
+        let mut uneven = vec![false; types.len()];
+        let mut fields = Vec::new();
+        for id in self.ids().rev() {
+            let node = self.node(id);
+            schemas[id] = match types[id] {
+                Type::Scalar(scalar) => reply.scalar_schema(scalar),
+                Type::Decimal => reply.define(&[Definition::Decimal as u32, node.scale.into()]),
+                Type::Array => {
+                    let element = match node.element {
+                        ROOT => reply.scalar_schema(Scalar::String),
+                        element => schemas[element as usize],
+                    };
+                    reply.define(&[Definition::Array as u32, element])
+                }
+                Type::Struct => {
+                    fields.clear();
+                    let members = self.tree.members(id as NodeId).map(|member| member as usize);
+                    for member in members.filter(|&member| !self.is_dropped(member)) {
+                        slots[member] = reply.slot(keys[member], fields.len(), schemas[member]);
+                        fields.push(slots[member]);
+                        uneven[id] |= uneven[member] || self.differs_between_objects(member, types);
+                    }
+                    // Debezium's schema for elements is required where it had to merge theirs.
+                    let required = uneven[id] && node.kinds & (kind::ELEMENT | kind::NULL) == kind::ELEMENT;
+                    let name = names[id].as_ref().map_or(NO_ID, |name| reply.pooled_text(name));
+                    reply.struct_schema(name, !required, None, &fields)
+                }
+            };
+            if !self.is_member(id) {
+                slots[id] = reply.slot(NO_ID, 0, schemas[id]);
+            }
+        }
+        (slots, schemas[0])
+    }
+
+    /// Whether objects taken one by one would not all get the same field for this member.
+    fn differs_between_objects(&self, member: usize, types: &[Type]) -> bool {
+        let node = self.node(member);
+        let has = |kinds| node.kinds & kinds != 0;
+        let empty_differs =
+            self.settings.drop_empty_arrays || types[node.element as usize] != Type::Scalar(Scalar::String);
+        has(kind::UNEVEN)
+            || has(kind::NULL) && has(kind::VALUES & !kind::NULL)
+            || has(kind::EMPTY_ARRAY) && has(kind::ARRAY) && empty_differs
+    }
+
+    /// `chosen` is the node's type, unless the value is schemaless.
+    fn fixes(&self, id: usize, chosen: Option<Type>) -> u8 {
+        let has = |kinds| self.node(id).kinds & kinds != 0;
+        let when = |wanted: bool, bits: u8| if wanted { bits } else { 0 };
+        let is_member = self.is_member(id);
+        match chosen {
+            Some(Type::Scalar(Scalar::Int64)) => when(has(kind::INT), fix::TO_LONG),
+            Some(Type::Scalar(Scalar::Float64)) => when(has(kind::INT | kind::LONG), fix::TO_DOUBLE),
+            Some(Type::Decimal) => fix::TO_DECIMAL,
+            Some(_) => when(self.is_dropped(id) && has(kind::EMPTY_ARRAY), fix::OMIT_EMPTY_ARRAY),
+            None => {
+                when(has(kind::DECIMAL), fix::DECIMAL_TO_TEXT)
+                    | when(is_member && self.settings.drop_nulls && has(kind::NULL), fix::OMIT_NULL)
+                    | when(
+                        is_member && self.settings.drop_empty_arrays && has(kind::EMPTY_ARRAY),
+                        fix::OMIT_EMPTY_ARRAY,
+                    )
+            }
+        }
+    }
+}

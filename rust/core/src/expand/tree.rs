@@ -1,0 +1,220 @@
+//! The paths of one JSON text. All elements of an array share a node, so their schemas merge at any
+//! depth as they are read, with fields in first-seen order.
+
+use std::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+/// What a node has held, and what is known about it, as bits.
+pub mod kind {
+    pub const NULL: u16 = 1;
+    pub const BOOLEAN: u16 = 1 << 1;
+    pub const INT: u16 = 1 << 2;
+    /// Beyond 32 bits, but exact as a double.
+    pub const LONG: u16 = 1 << 3;
+    /// Beyond 2^53.
+    pub const WIDE: u16 = 1 << 4;
+    pub const DOUBLE: u16 = 1 << 5;
+    pub const DECIMAL: u16 = 1 << 6;
+    pub const STRING: u16 = 1 << 7;
+    pub const OBJECT: u16 = 1 << 8;
+    pub const ARRAY: u16 = 1 << 9;
+    pub const EMPTY_ARRAY: u16 = 1 << 10;
+    pub const VALUES: u16 = (1 << 11) - 1;
+    /// The node stands for the elements of its parent, not for a member.
+    pub const ELEMENT: u16 = 1 << 11;
+    /// Some of its parent's objects lack this member or have it elsewhere.
+    pub const UNEVEN: u16 = 1 << 12;
+    /// On the root: the value gets no schema.
+    pub const SCHEMALESS: u16 = 1 << 13;
+}
+
+/// Past this many added nulls, the size of a padded array could grow with the square of the text's.
+const MAX_PADDING: u64 = 100_000;
+/// Objects with more members than this are searched by hash.
+const MAX_SCANNED: u32 = 8;
+
+/// An index into the nodes. The root is nobody's child, so its index also means "none".
+pub type NodeId = u32;
+pub const ROOT: NodeId = 0;
+
+#[derive(Clone, Copy, Default)]
+pub struct Node {
+    pub parent: NodeId,
+    pub kinds: u16,
+    /// Digits after the point, for decimals.
+    pub scale: u16,
+    pub element: NodeId,
+    pub first_member: NodeId,
+    pub next_member: NodeId,
+    last_member: NodeId,
+    last_indexed: NodeId,
+    members: u32,
+    key_start: u32,
+    key_length: u32,
+    /// How many objects it has held.
+    pub objects: u32,
+    /// How many of its parent's objects have had it, and the number of the last of them.
+    visits: u32,
+    last_object: u32,
+}
+
+#[derive(Default)]
+pub struct Tree {
+    pub nodes: Vec<Node>,
+    /// Found while reading. Those in the first object of a node are found when its shape is compiled.
+    pub has_duplicate_keys: bool,
+    /// The keys, end to end. Once sealed, the nodes' descriptions follow, which makes it the signature.
+    bytes: Vec<u8>,
+    index: HashTable<NodeId>,
+    hasher: DefaultHashBuilder,
+}
+
+impl Tree {
+    pub fn restart(&mut self) {
+        self.nodes.clear();
+        self.nodes.push(Node::default());
+        self.bytes.clear();
+        self.index.clear();
+        self.has_duplicate_keys = false;
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.nodes.capacity() * size_of::<Node>() + self.bytes.capacity()
+    }
+
+    pub fn is_container(&self) -> bool {
+        self.nodes[0].kinds & (kind::OBJECT | kind::ARRAY | kind::EMPTY_ARRAY) != 0
+    }
+
+    #[inline]
+    pub fn node(&mut self, id: NodeId) -> &mut Node {
+        &mut self.nodes[id as usize]
+    }
+
+    #[inline]
+    pub fn key(&self, id: NodeId) -> &[u8] {
+        key_of(&self.nodes, &self.bytes, id)
+    }
+
+    pub fn members(&self, object: NodeId) -> impl Iterator<Item = NodeId> {
+        let some = |id| Some(id).filter(|&id| id != ROOT);
+        let first = some(self.nodes[object as usize].first_member);
+        std::iter::successors(first, move |&id| some(self.nodes[id as usize].next_member))
+    }
+
+    #[inline]
+    pub fn element(&mut self, array: NodeId) -> NodeId {
+        if self.node(array).element == ROOT {
+            self.node(array).element = self.nodes.len() as NodeId;
+            self.nodes.push(Node { parent: array, kinds: kind::ELEMENT, ..Node::default() });
+        }
+        self.node(array).element
+    }
+
+    /// The node for `key` in the latest object of `object`, where `previous` was the member before.
+    #[inline]
+    pub fn member(&mut self, object: NodeId, previous: NodeId, key: &[u8]) -> NodeId {
+        let Node { objects, first_member, .. } = *self.node(object);
+        if objects == 1 {
+            return self.add_member(object, key);
+        }
+        let expected = if previous == ROOT { first_member } else { self.node(previous).next_member };
+        let id = if expected != ROOT && self.key(expected) == key {
+            expected
+        } else if let Some(found) = self.search(object, previous, key) {
+            found
+        } else {
+            return self.add_member(object, key);
+        };
+        let member = &mut self.nodes[id as usize];
+        self.has_duplicate_keys |= member.last_object == objects;
+        member.last_object = objects;
+        member.visits += 1;
+        id
+    }
+
+    #[inline]
+    fn add_member(&mut self, object: NodeId, key: &[u8]) -> NodeId {
+        let id = self.nodes.len() as NodeId;
+        let parent = self.node(object);
+        let last_object = parent.objects;
+        parent.members += 1;
+        match std::mem::replace(&mut parent.last_member, id) {
+            ROOT => parent.first_member = id,
+            last => self.node(last).next_member = id,
+        }
+        self.nodes.push(Node {
+            parent: object,
+            key_start: self.bytes.len() as u32,
+            key_length: key.len() as u32,
+            visits: 1,
+            last_object,
+            ..Node::default()
+        });
+        self.bytes.extend_from_slice(key);
+        id
+    }
+
+    fn search(&mut self, object: NodeId, previous: NodeId, key: &[u8]) -> Option<NodeId> {
+        let found = if self.node(object).members <= MAX_SCANNED {
+            self.members(object).find(|&id| self.key(id) == key)?
+        } else {
+            self.index_members(object);
+            let is_it = |&id: &NodeId| self.nodes[id as usize].parent == object && self.key(id) == key;
+            *self.index.find(self.hasher.hash_one((object, key)), is_it)?
+        };
+        let has_value = |id: NodeId| self.nodes[id as usize].kinds & kind::VALUES != kind::NULL;
+        if found < previous && has_value(found) && has_value(previous) {
+            self.node(found).kinds |= kind::UNEVEN;
+        }
+        Some(found)
+    }
+
+    fn index_members(&mut self, object: NodeId) {
+        let Self { nodes, bytes, index, hasher, .. } = self;
+        let hash = |&id: &NodeId| hasher.hash_one((nodes[id as usize].parent, key_of(nodes, bytes, id)));
+        let Node { last_indexed, first_member, last_member, .. } = nodes[object as usize];
+        let mut next = if last_indexed == ROOT { first_member } else { nodes[last_indexed as usize].next_member };
+        while next != ROOT {
+            // A key that stands many times in the first object must not pile up in one bucket.
+            let is_twin = |&id: &NodeId| {
+                nodes[id as usize].parent == object && key_of(nodes, bytes, id) == key_of(nodes, bytes, next)
+            };
+            index.entry(hash(&next), is_twin, hash).or_insert(next);
+            next = nodes[next as usize].next_member;
+        }
+        nodes[object as usize].last_indexed = last_member;
+    }
+
+    /// Settles what only the whole text shows, and completes the signature.
+    pub fn seal(&mut self, schemaless: bool) {
+        let keys_end = self.bytes.len();
+        self.bytes.resize(keys_end + (self.nodes.len() + 1) * 12, 0);
+        let (descriptions, _) = self.bytes[keys_end..].as_chunks_mut::<12>();
+        descriptions[self.nodes.len()] = bytemuck::cast([self.nodes.len() as u32, 0, 0]);
+        let mut padding = 0;
+        for id in (0..self.nodes.len()).rev() {
+            let objects = self.nodes[self.nodes[id].parent as usize].objects;
+            let node = &mut self.nodes[id];
+            if id == 0 {
+                node.kinds |= if schemaless || padding > MAX_PADDING { kind::SCHEMALESS } else { 0 };
+            } else if node.kinds & kind::ELEMENT == 0 && node.visits < objects {
+                node.kinds |= kind::UNEVEN;
+                padding += u64::from(objects - node.visits);
+            }
+            let traits = u32::from(node.kinds) | u32::from(node.scale) << 16;
+            descriptions[id] = bytemuck::cast([node.parent, node.key_length, traits]);
+        }
+    }
+
+    pub fn signature(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+#[inline]
+fn key_of<'a>(nodes: &[Node], bytes: &'a [u8], id: NodeId) -> &'a [u8] {
+    let node = &nodes[id as usize];
+    &bytes[node.key_start as usize..][..node.key_length as usize]
+}

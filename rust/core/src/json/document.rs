@@ -1,0 +1,239 @@
+//! The one pass over a JSON text, which every reader of JSON shares.
+//!
+//! The parser sees the text *narrowed*: each UTF-16 unit as one byte, with all that is not ASCII
+//! as 0x7f. That keeps the structure, costs far less than UTF-8, and leaves every offset an index
+//! into the real text, which is where values are taken from.
+
+use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, NumberAny, Peek};
+use smallvec::SmallVec;
+
+use crate::text::BYTE_ORDER_MARK;
+
+pub type Span = std::ops::Range<usize>;
+
+/// As deep as `JsonConverter` writes.
+pub const MAX_DEPTH: usize = 1000;
+pub const MAX_BYTES: usize = 64 << 20;
+/// The parser gives up on a number with more digits than this before its point.
+const PARSER_DIGITS: usize = 4300;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Invalid {
+    #[error("is not JSON ({problem} at character {at})")]
+    Syntax { problem: JsonErrorType, at: usize },
+    #[error("is nested more than {MAX_DEPTH} levels deep")]
+    TooDeep,
+    #[error("is larger than 64 MiB")]
+    TooLarge,
+}
+
+impl From<JiterError> for Invalid {
+    #[cold]
+    fn from(error: JiterError) -> Self {
+        let problem = match error.error_type {
+            JiterErrorType::JsonError(problem) => problem,
+            JiterErrorType::WrongType { .. } => JsonErrorType::ExpectedSomeValue,
+        };
+        Self::Syntax { problem, at: error.index + 1 }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Literal {
+    Null,
+    Boolean(bool),
+    String,
+    /// With its value, for a visitor that reads numbers, unless the parser has none for it.
+    Integer(i64),
+    Float(f64),
+    Number,
+}
+
+/// Hears of each part of a text in order. A span of a key leaves the quotes out; others hold them.
+pub trait Visitor {
+    /// What the visitor keeps for each open object or array.
+    type Frame;
+    const READS_NUMBERS: bool = false;
+
+    /// Forgets all that it has heard.
+    fn restart(&mut self);
+    fn open(&mut self, is_object: bool, start: usize) -> Self::Frame;
+    fn key(&mut self, object: &mut Self::Frame, narrow: &[u8], key: Span);
+    fn element(&mut self, _array: &mut Self::Frame) {}
+    fn literal(&mut self, literal: Literal, narrow: &[u8], span: Span);
+    fn close(&mut self, frame: Self::Frame, end: usize);
+}
+
+struct Checker;
+
+impl Visitor for Checker {
+    type Frame = ();
+
+    fn restart(&mut self) {}
+    fn open(&mut self, _: bool, _: usize) {}
+    fn key(&mut self, (): &mut (), _: &[u8], _: Span) {}
+    fn literal(&mut self, _: Literal, _: &[u8], _: Span) {}
+    fn close(&mut self, (): (), _: usize) {}
+}
+
+/// The span of a text after its byte order mark, if it has one.
+pub fn without_mark(text: &[u16]) -> Span {
+    usize::from(text.first() == Some(&BYTE_ORDER_MARK))..text.len()
+}
+
+/// The narrowed text's buffer, kept from one record to the next.
+#[derive(Default)]
+pub struct Document {
+    narrow: Vec<u8>,
+}
+
+impl Document {
+    pub fn capacity(&self) -> usize {
+        self.narrow.capacity()
+    }
+
+    pub fn check(&mut self, text: &[u16]) -> Result<(), Invalid> {
+        self.visit(text, MAX_DEPTH, &mut Checker)
+    }
+
+    pub fn visit(&mut self, text: &[u16], max_depth: usize, visitor: &mut impl Visitor) -> Result<(), Invalid> {
+        if is_too_large(text) {
+            return Err(Invalid::TooLarge);
+        }
+        self.narrow.clear();
+        self.narrow.extend(text.iter().map(|&unit| unit.min(0x7f) as u8));
+        if without_mark(text).start > 0 {
+            self.narrow[0] = b' ';
+        }
+        let mut masked = false;
+        loop {
+            visitor.restart();
+            match walk(&self.narrow, max_depth, visitor) {
+                Err(Invalid::Syntax { problem, .. }) if !masked && may_be_json(&problem) => {
+                    mask_what_the_parser_refuses(&mut self.narrow);
+                    masked = true;
+                }
+                result => return result,
+            }
+        }
+    }
+}
+
+fn is_too_large(text: &[u16]) -> bool {
+    let utf8_length = |&unit: &u16| match unit {
+        0..0x80 => 1,
+        0x80..0x800 | 0xd800..0xe000 => 2,
+        _ => 3,
+    };
+    text.len() > MAX_BYTES || text.len() > MAX_BYTES / 3 && text.iter().map(utf8_length).sum::<usize>() > MAX_BYTES
+}
+
+fn may_be_json(problem: &JsonErrorType) -> bool {
+    use JsonErrorType::{LoneLeadingSurrogateInHexEscape, NumberOutOfRange, UnexpectedEndOfHexEscape};
+    matches!(problem, LoneLeadingSurrogateInHexEscape | UnexpectedEndOfHexEscape | NumberOutOfRange)
+}
+
+/// Lone surrogate escapes and very long integers are JSON, though not to the parser. They are
+/// changed into other escapes and numbers of the same length, in the narrowed text alone.
+#[cold]
+fn mask_what_the_parser_refuses(narrow: &mut [u8]) {
+    let mut at = 0;
+    while at < narrow.len() {
+        match narrow[at..] {
+            [b'\\', b'u', b'd' | b'D', ..] => {
+                narrow[at + 2] = b'0';
+                at += 2;
+            }
+            [b'\\', ..] => at += 2,
+            [b'0'..=b'9', ..] => {
+                let end = at + narrow[at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+                let is_integer_part =
+                    !matches!(narrow[..at], [.., b'.' | b'e' | b'E' | b'+'] | [.., b'e' | b'E', b'-']);
+                if end - at >= PARSER_DIGITS && is_integer_part {
+                    if let [point @ b'.', b'0'..=b'9', ..] = &mut narrow[end..] {
+                        *point = b'0';
+                    }
+                    // Past the digits of an escape, should this be inside a string.
+                    narrow[at + 8] = b'.';
+                }
+                at = end;
+            }
+            _ => at += 1,
+        }
+    }
+}
+
+/// Iterative, so that depth costs no stack on a thread that is the JVM's.
+fn walk<V: Visitor>(narrow: &[u8], max_depth: usize, visitor: &mut V) -> Result<(), Invalid> {
+    let span_of = |part: &[u8]| {
+        let start = part.as_ptr().addr() - narrow.as_ptr().addr();
+        start..start + part.len()
+    };
+    let mut parser = Jiter::new(narrow);
+    let mut outer = SmallVec::<[(bool, V::Frame); 16]>::new();
+    let mut peek = parser.peek()?;
+    let mut current = None;
+    'value: loop {
+        let start = parser.current_index();
+        if peek == Peek::Object || peek == Peek::Array {
+            if outer.len() + usize::from(current.is_some()) >= max_depth {
+                return Err(Invalid::TooDeep);
+            }
+            let is_object = peek == Peek::Object;
+            let mut frame = visitor.open(is_object, start);
+            let first = if is_object {
+                match parser.next_object_bytes()? {
+                    Some(key) => {
+                        visitor.key(&mut frame, narrow, span_of(key));
+                        Some(parser.peek()?)
+                    }
+                    None => None,
+                }
+            } else {
+                parser.known_array()?.inspect(|_| visitor.element(&mut frame))
+            };
+            if let Some(first) = first {
+                if let Some(parent) = current.replace((is_object, frame)) {
+                    outer.push(parent);
+                }
+                peek = first;
+                continue;
+            }
+            visitor.close(frame, parser.current_index());
+        } else {
+            let literal = literal::<V>(&mut parser, peek)?;
+            visitor.literal(literal, narrow, start..parser.current_index());
+        }
+        while let Some((is_object, frame)) = &mut current {
+            if *is_object {
+                if let Some(key) = parser.next_key_bytes()? {
+                    visitor.key(frame, narrow, span_of(key));
+                    peek = parser.peek()?;
+                    continue 'value;
+                }
+            } else if let Some(next) = parser.array_step()? {
+                visitor.element(frame);
+                peek = next;
+                continue 'value;
+            }
+            if let Some((_, frame)) = std::mem::replace(&mut current, outer.pop()) {
+                visitor.close(frame, parser.current_index());
+            }
+        }
+        return Ok(parser.finish()?);
+    }
+}
+
+#[inline(always)]
+fn literal<V: Visitor>(parser: &mut Jiter<'_>, peek: Peek) -> Result<Literal, JiterError> {
+    match peek {
+        Peek::String => parser.known_bytes().map(|_| Literal::String),
+        Peek::Null => parser.known_null().map(|()| Literal::Null),
+        Peek::True | Peek::False => parser.known_bool(peek).map(Literal::Boolean),
+        _ => match V::READS_NUMBERS.then(|| parser.known_number(peek)) {
+            Some(Ok(NumberAny::Int(jiter::NumberInt::Int(value)))) => Ok(Literal::Integer(value)),
+            Some(Ok(NumberAny::Float(value))) => Ok(Literal::Float(value)),
+            _ => parser.known_number_bytes(peek).map(|_| Literal::Number),
+        },
+    }
+}

@@ -1,0 +1,101 @@
+//! All that the routing of one record reads and writes.
+
+use hashbrown::HashMap;
+
+use super::Row;
+use super::topics::Route;
+use crate::boundary::{Cell, Hint, Id, Level, Reply};
+use crate::config::Config;
+use crate::expand::Expander;
+use crate::fault::{Fault, Stop};
+use crate::json::{Document, write};
+use crate::metrics::Counters;
+use crate::plan::Table;
+use crate::router::Router;
+use crate::text::quoted;
+use crate::warnings::{LAST_TURN_NOTE, Turn, Warning};
+
+/// What was worked out for earlier records of a table.
+#[derive(Default)]
+pub struct Caches {
+    pub(super) routes: HashMap<Box<[u64]>, Route>,
+    pub(super) envelopes: HashMap<Box<[u32]>, Id>,
+}
+
+#[derive(Default)]
+pub struct Scratch {
+    pub document: Document,
+    pub expander: Expander,
+}
+
+pub struct Job<'a> {
+    pub router: &'a Router,
+    pub table: &'a Table,
+    pub counters: &'a Counters,
+    pub caches: &'a mut Caches,
+    pub scratch: &'a mut Scratch,
+    pub reply: &'a mut Reply,
+    /// The low half of the request's first word.
+    pub hints: u32,
+    /// The cells that the shim sent.
+    pub change: Row<'a>,
+    /// The cells that the plan's columns refer to: the same, unless they are from a logical message.
+    pub row: Row<'a>,
+    pub was_not_json: bool,
+    pub went_schemaless: bool,
+}
+
+impl<'a> Job<'a> {
+    #[inline]
+    pub(super) fn config(&self) -> &'a Config {
+        &self.router.config
+    }
+
+    #[inline]
+    pub(super) fn has(&self, hint: Hint) -> bool {
+        self.hints & hint as u32 != 0
+    }
+
+    pub(super) fn need_whole_row(&self) -> Result<(), Stop> {
+        if self.has(Hint::WholeRow) { Ok(()) } else { Err(Box::new(Fault::NeedsWholeRow)) }
+    }
+
+    /// Logs a sentence about the event, unless too many of its kind were logged of late.
+    pub(super) fn warn(
+        &mut self,
+        warning: Warning,
+        level: Level,
+        predicate: impl FnOnce() -> String,
+    ) -> Result<(), Stop> {
+        let now = coarsetime::Clock::now_since_epoch().as_secs();
+        if !self.router.warnings.is_due(warning, now) {
+            return Ok(());
+        }
+        self.need_whole_row()?;
+        let note = match self.router.warnings.take_turn(warning, now) {
+            Turn::Granted => "",
+            Turn::Last => LAST_TURN_NOTE,
+            Turn::Denied => return Ok(()),
+        };
+        let line = format!("{} {}.{note}", self.subject(), predicate());
+        self.reply.log(level, &line);
+        Ok(())
+    }
+
+    /// Names the event by its id, or else by its offset. Needs the whole row.
+    pub(super) fn subject(&self) -> String {
+        let topic = || write::plain(self.change.cell(self.table.change.topic));
+        let table = quoted(&self.table.name.clone().unwrap_or_else(topic));
+        let id = self.table.event.as_ref().map_or(Cell::Absent, |plan| self.row.cell(plan.id.slot));
+        if !id.is_null() {
+            return format!("Outbox event {} from {table}", quoted(&write::plain(id)));
+        }
+        let entries = self.change.cell(self.table.change.offset).parts().pairs();
+        let offset: Vec<_> = entries
+            .map(|(name, value)| format!("{}={}", write::plain(name), write::plain(value)))
+            // These hold primary keys.
+            .filter(|entry| !entry.starts_with("incremental_snapshot"))
+            .collect();
+        format!("The record from {table} at offset {}", quoted(&offset.join(", ")))
+    }
+}

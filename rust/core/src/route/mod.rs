@@ -1,0 +1,161 @@
+//! Once per record: from the cells that the shim has sent to the ops that make the message.
+
+mod cloudevent;
+mod envelope;
+mod failure;
+mod headers;
+mod job;
+mod message;
+mod row;
+mod time;
+mod topics;
+mod trace;
+mod value;
+
+pub use job::{Caches, Job, Scratch};
+pub use row::Row;
+pub use time::TimeUnit;
+
+use crate::boundary::{Cell, Hint, Level, Op};
+use crate::config::OnUpdate;
+use crate::fault::{Reason, Stop, bad_column, fatal};
+use crate::metrics::Dropped;
+use crate::plan::{Column, EventPlan, Kind};
+use crate::text::{self, quoted};
+use crate::warnings::Warning;
+
+/// Whether the reply is final, and not a request for the whole row.
+pub fn route(mut job: Job<'_>) -> bool {
+    let outcome = match &job.table.kind {
+        _ if job.has(Hint::NullValue) => job.drop_record(Dropped::Tombstone),
+        Kind::Changes => job.change(),
+        Kind::Foreign => job.pass(),
+        Kind::Unserved(reason) => Err(fatal(*reason)),
+        Kind::Messages(slots) => return message::route(job, slots),
+    };
+    job.settle(outcome)
+}
+
+impl<'a> Job<'a> {
+    #[inline]
+    fn change(&mut self) -> Result<(), Stop> {
+        let slots = &self.table.change;
+        let is_deleted = match self.change.cell(slots.deleted) {
+            Cell::Boolean(deleted) => deleted,
+            Cell::Text(deleted) => text::equals(deleted, "true"),
+            _ => false,
+        };
+        let operation = match self.change.cell(slots.operation) {
+            Cell::Text(&[letter]) => u8::try_from(letter).unwrap_or(0).to_ascii_lowercase(),
+            _ => 0,
+        };
+        match operation {
+            _ if is_deleted => self.drop_record(Dropped::Delete),
+            b'd' => self.drop_record(Dropped::Delete),
+            b't' => self.drop_record(Dropped::Truncate),
+            b'u' => self.update(),
+            _ => self.event(),
+        }
+    }
+
+    fn pass(&mut self) -> Result<(), Stop> {
+        self.reply.put([Op::Pass as u32]);
+        Ok(())
+    }
+
+    fn drop_record(&mut self, reason: Dropped) -> Result<(), Stop> {
+        self.counters.dropped[reason as usize].add(1);
+        self.reply.put([Op::Drop as u32]);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn update(&mut self) -> Result<(), Stop> {
+        let level = match self.config().on_update {
+            OnUpdate::Ignore => return self.drop_record(Dropped::Update),
+            OnUpdate::Warn => Level::Warn,
+            OnUpdate::Error => Level::Error,
+            OnUpdate::Fail => {
+                return Err(fatal(
+                    "a row was updated, and table.op.invalid.behavior is fatal. An outbox takes inserts and \
+                     deletes only. To go on without the update, set the option to warn or ignore",
+                ));
+            }
+        };
+        self.warn(Warning::Update, level, || {
+            "was updated, and an update is never published. If updates are expected, set \
+             table.op.invalid.behavior=ignore"
+                .into()
+        })?;
+        self.drop_record(Dropped::Update)
+    }
+
+    #[inline]
+    fn event(&mut self) -> Result<(), Stop> {
+        let plan = self.plan()?;
+        let route = self.route(plan)?;
+        let time = self.event_time(plan)?;
+        let partition = self.whole_number(plan.partition.as_ref(), Reason::InvalidPartition, 0)?;
+        self.start_spans(plan);
+        self.key(plan);
+        for (name, column) in &plan.headers {
+            self.column_header(*name, column);
+        }
+        self.forward_trace_context(plan);
+        self.value(plan, route, time)?;
+        for column in &plan.header_objects {
+            self.object_headers(column)?;
+        }
+        if self.has(Hint::Debug) {
+            self.log_event(plan)?;
+        }
+        self.reply.emit(route.topic, partition, time.map(|time| time.millis));
+        self.count_event(plan, route.stream);
+        Ok(())
+    }
+
+    #[inline]
+    fn plan(&self) -> Result<&'a EventPlan, Stop> {
+        self.table.event.as_ref().map_err(fatal)
+    }
+
+    /// The value of an integer column, from `least` to the largest of 32 bits.
+    #[inline]
+    fn whole_number(&self, column: Option<&Column>, reason: Reason, least: i32) -> Result<Option<i32>, Stop> {
+        let Some(column) = column else { return Ok(None) };
+        let number = match self.row.cell(column.slot) {
+            Cell::Null | Cell::Absent => return Ok(None),
+            Cell::Long(number) => i32::try_from(number).ok(),
+            Cell::Decimal(digits) => text::string(digits).parse().ok(),
+            _ => None,
+        };
+        match number {
+            Some(number) if number >= least => Ok(Some(number)),
+            _ => Err(bad_column(reason, &column.name, format!("is not an integer from {least} to {}", i32::MAX))),
+        }
+    }
+
+    #[cold]
+    fn log_event(&mut self, plan: &EventPlan) -> Result<(), Stop> {
+        let line = format!("{} goes to topic {}.", self.subject(), quoted(&self.topic_name(plan)?));
+        self.reply.log(Level::Debug, &line);
+        Ok(())
+    }
+
+    #[inline]
+    fn count_event(&self, plan: &EventPlan, stream: usize) {
+        self.counters.event(stream, self.change.cell(self.table.change.commit_time).long());
+        self.counters.payload_size.record(match self.row.cell(plan.payload.slot) {
+            Cell::Head { length, .. } => length,
+            Cell::Text(units) => units.len(),
+            Cell::Bytes(bytes) => bytes.len(),
+            _ => 0,
+        } as u64);
+        if self.was_not_json {
+            self.counters.not_json.add(1);
+        }
+        if self.went_schemaless {
+            self.counters.schemaless.add(1);
+        }
+    }
+}

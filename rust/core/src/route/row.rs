@@ -1,0 +1,40 @@
+//! The cells of one record, by slot.
+
+use crate::boundary::Cell;
+use crate::plan::Slot;
+
+#[derive(Clone, Copy, Default)]
+pub struct Row<'a> {
+    words: &'a [u64],
+    starts: &'a [u32],
+}
+
+impl<'a> Row<'a> {
+    /// `starts` is a buffer to reuse.
+    #[inline]
+    pub fn new(words: &'a [u64], starts: &'a mut Vec<u32>) -> Self {
+        starts.clear();
+        let mut start = 0;
+        while let Some(&header) = words.get(start) {
+            starts.push(start as u32);
+            start += Cell::width(header);
+        }
+        Self { words, starts }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    /// [`Cell::Absent`] for a slot that was not sent.
+    #[inline(always)]
+    pub fn cell(&self, slot: Slot) -> Cell<'a> {
+        self.starts.get(slot).map_or(Cell::Absent, |&start| Cell::first(&self.words[start as usize..]))
+    }
+
+    /// The words of the first cells, which are equal exactly when their values are.
+    #[inline]
+    pub fn words_before(&self, slot: Slot) -> &'a [u64] {
+        self.starts.get(slot).map_or(self.words, |&end| &self.words[..end as usize])
+    }
+}

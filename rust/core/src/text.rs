@@ -1,0 +1,46 @@
+//! Text is UTF-16 here, as in Java, so that an offset into it is an index into a Java string.
+
+use std::borrow::Cow;
+
+pub const BYTE_ORDER_MARK: u16 = 0xfeff;
+
+pub fn utf16(text: &str) -> Vec<u16> {
+    let mut units = vec![0; text.len()];
+    let length = encoding_rs::mem::convert_str_to_utf16(text, &mut units);
+    units.truncate(length);
+    units
+}
+
+/// Lone surrogates become U+FFFD.
+pub fn string(units: &[u16]) -> String {
+    String::from_utf16_lossy(units)
+}
+
+pub fn decode_utf8(bytes: &[u8]) -> Option<Vec<u16>> {
+    let mut units = vec![0; bytes.len()];
+    let length = encoding_rs::mem::convert_utf8_to_utf16_without_replacement(bytes, &mut units)?;
+    units.truncate(length);
+    Some(units)
+}
+
+pub fn equals(units: &[u16], ascii: &str) -> bool {
+    units.iter().copied().eq(ascii.bytes().map(u16::from))
+}
+
+/// Blank as Java's `trim` sees it, which is what Debezium's router asks.
+pub fn is_blank(units: &[u16]) -> bool {
+    units.iter().all(|&unit| unit <= 0x20)
+}
+
+pub fn trim(text: &str) -> &str {
+    text.trim_matches(|c| c <= ' ')
+}
+
+/// Users' text for a log line or an error: in quotes, on one line and of bounded length.
+pub fn quoted(text: &str) -> String {
+    let shown: Cow<'_, str> = match text.char_indices().nth(200) {
+        Some((end, _)) => format!("{}...", &text[..end]).into(),
+        None => text.into(),
+    };
+    format!("'{}'", shown.escape_debug())
+}
