@@ -1,0 +1,187 @@
+package dev.outboxrouter.bridge;
+
+import dev.outboxrouter.OutboxRouter;
+import dev.outboxrouter.bridge.Codes.Level;
+import dev.outboxrouter.bridge.Codes.Op;
+import java.util.HashSet;
+import java.util.Set;
+import org.apache.kafka.connect.connector.ConnectRecord;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.header.ConnectHeaders;
+import org.apache.kafka.connect.header.Header;
+import org.apache.kafka.connect.header.Headers;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Carries out the ops of a reply. */
+final class Ops {
+  static final Logger LOG = LoggerFactory.getLogger(OutboxRouter.class);
+
+  /** The outcome of a reply that asks for the whole row. */
+  static final Object RESEND = new Object();
+
+  /** Makes headers without validating again what the row's struct has validated. */
+  private static final Header HEADER = new ConnectHeaders().addString("", "").lastWithName("");
+
+  /** With more headers than this, their names are looked up in a set. */
+  private static final int FEW_HEADERS = 32;
+
+  private final Reply reply;
+  private final Pool pool;
+  private final Expressions expressions;
+
+  Ops(Reply reply, Pool pool) {
+    this.reply = reply;
+    this.pool = pool;
+    expressions = new Expressions(reply, pool);
+  }
+
+  /** Gives a reply's result, or the {@link Refusal} to throw. */
+  @Nullable Object result() {
+    int op = nextAfterLogs();
+    return op == Op.REFUSE
+        ? new Refusal(reply.nextText(), reply.nextText())
+        : expressions.next(null);
+  }
+
+  /** Gives the record to return, null, {@link #RESEND}, or the {@link DataException} to throw. */
+  @Nullable Object outcome(ConnectRecord<?> record) {
+    int op = nextAfterLogs();
+    switch (op) {
+      case Op.DROP:
+        return null;
+      case Op.PASS:
+        return record;
+      case Op.RESEND:
+        return RESEND;
+      case Op.FAIL:
+        return new DataException(reply.nextText());
+      default:
+        return emit(op, record);
+    }
+  }
+
+  private Object emit(int firstOp, ConnectRecord<?> record) {
+    Headers headers = record.headers().duplicate();
+    Set<String> headerNames = null;
+    Schema keySchema = null;
+    Object key = null;
+    Schema valueSchema = null;
+    Object value = null;
+    for (int op = firstOp; op != Op.EMIT; op = reply.next()) {
+      if (op == Op.KEY_COLUMN) {
+        Column column = pool.column(reply.next());
+        key = column.read(record);
+        keySchema = column.schema(key == null);
+      } else if (op == Op.HEADER_COLUMN) {
+        String name = pool.text(reply.next());
+        Column column = pool.column(reply.next());
+        Object header = column.read(record);
+        add(headers, name, column.schema(header == null), header);
+      } else if (op == Op.VALUE_COLUMN) {
+        Column column = pool.column(reply.next());
+        value = column.read(record);
+        valueSchema = column.schema(value == null);
+      } else if (op == Op.VALUE) {
+        valueSchema = pool.schema(reply.next());
+        value = expressions.next(record);
+      } else if (op == Op.KEY) {
+        keySchema = pool.schema(reply.next());
+        key = expressions.next(record);
+      } else if (op == Op.UNLESS_HEADER) {
+        headerNames = skipIfPresent(headers, headerNames);
+      } else {
+        other(op, record, headers);
+      }
+    }
+    String topic = pool.text(reply.next());
+    int partition = reply.next();
+    long timestamp = reply.nextLong();
+    return record.newRecord(
+        topic,
+        partition < 0 ? null : partition,
+        keySchema,
+        key,
+        valueSchema,
+        value,
+        timestamp == Long.MIN_VALUE ? null : timestamp,
+        headers);
+  }
+
+  private void other(int op, ConnectRecord<?> record, Headers headers) {
+    switch (op) {
+      case Op.SKIP:
+        reply.skip(reply.next());
+        break;
+      case Op.HEADER:
+        add(headers, pool.text(reply.next()), pool.schema(reply.next()), expressions.next(record));
+        break;
+      case Op.REMOVE_HEADER:
+        headers.remove(pool.text(reply.next()));
+        break;
+      case Op.TRACE:
+        Spans.record(reply, pool, record, headers);
+        break;
+      case Op.LOG:
+        log();
+        break;
+      default:
+        throw new IllegalStateException("unknown op " + op);
+    }
+  }
+
+  private static void add(
+      Headers headers, String name, @Nullable Schema schema, @Nullable Object value) {
+    headers.add(HEADER.with(schema, value).rename(name));
+  }
+
+  /** Returns the set of names to pass next time, which keeps a long run of these ops linear. */
+  private @Nullable Set<String> skipIfPresent(Headers headers, @Nullable Set<String> known) {
+    String name = pool.text(reply.next());
+    int guarded = reply.next();
+    Set<String> names = known;
+    if (names == null && headers.size() > FEW_HEADERS) {
+      names = new HashSet<>();
+      for (Header header : headers) {
+        names.add(header.key());
+      }
+    }
+    if (names == null ? headers.lastWithName(name) != null : !names.add(name)) {
+      reply.skip(guarded);
+    }
+    return names;
+  }
+
+  private int nextAfterLogs() {
+    int op = reply.next();
+    for (; op == Op.LOG; op = reply.next()) {
+      log();
+    }
+    return op;
+  }
+
+  private void log() {
+    int level = reply.next();
+    String line = reply.nextText();
+    if (level == Level.ERROR) {
+      LOG.error(line);
+    } else if (level == Level.WARN) {
+      LOG.warn(line);
+    } else {
+      LOG.debug(line);
+    }
+  }
+
+  /** The core's answer to an option that it does not take. */
+  static final class Refusal {
+    final String option;
+    final String message;
+
+    Refusal(String option, String message) {
+      this.option = option;
+      this.message = message;
+    }
+  }
+}
