@@ -127,7 +127,7 @@ class PostgresSetUpsTest extends OnSharedBed {
     assertThat(shop.query(insert, "overflow", "-15 days")).containsExactly("outbox_log_overflow");
     shop.execute("CALL rotate_outbox_log(now() - interval '15 days')");
     shop.execute("CALL rotate_outbox_log()");
-    shop.query(insert, "last", "1 day");
+    shop.query(insert, "last", "0 days");
     api.resume("outbox-log");
 
     assertThat(shop.query("SELECT oid FROM pg_class WHERE relname = ?", oldPartition)).isEmpty();
