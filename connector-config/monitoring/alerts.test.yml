@@ -39,13 +39,13 @@ tests:
   - name: lag alerts when 2% of events are late, and not for 0.5% or no events
     interval: 1m
     input_series:
-      - {series: 'outbox_router_lag_milliseconds_buckets{connector="slow", le="10000"}', values: 0+980x30}
-      - {series: 'outbox_router_lag_milliseconds_buckets{connector="slow", le="60000"}', values: 0+1000x30}
+      - {series: 'outbox_router_lag_milliseconds_buckets{connector="slow", le="16384"}', values: 0+980x30}
+      - {series: 'outbox_router_lag_milliseconds_buckets{connector="slow", le="32768"}', values: 0+1000x30}
       - {series: 'outbox_router_lag_milliseconds_buckets{connector="slow", le="+Inf"}', values: 0+1000x30}
-      - {series: 'outbox_router_lag_milliseconds_buckets{connector="fast", le="10000"}', values: 0+995x30}
-      - {series: 'outbox_router_lag_milliseconds_buckets{connector="fast", le="60000"}', values: 0+1000x30}
+      - {series: 'outbox_router_lag_milliseconds_buckets{connector="fast", le="16384"}', values: 0+995x30}
+      - {series: 'outbox_router_lag_milliseconds_buckets{connector="fast", le="32768"}', values: 0+1000x30}
       - {series: 'outbox_router_lag_milliseconds_buckets{connector="fast", le="+Inf"}', values: 0+1000x30}
-      - {series: 'outbox_router_lag_milliseconds_buckets{connector="idle", le="10000"}', values: 0+0x30}
+      - {series: 'outbox_router_lag_milliseconds_buckets{connector="idle", le="16384"}', values: 0+0x30}
       - {series: 'outbox_router_lag_milliseconds_buckets{connector="idle", le="+Inf"}', values: 50x30}
     alert_rule_test:
       - {alertname: OutboxLagHigh, eval_time: 9m}
@@ -53,7 +53,7 @@ tests:
         eval_time: 20m
         exp_alerts:
           - exp_labels: {severity: warning, connector: slow}
-            exp_annotations: {summary: Over 1% of the events of slow are routed over 10 s after their commit.}
+            exp_annotations: {summary: Over 1% of the events of slow are routed over 16 s after their commit.}
 
   - name: a record stuck in the producer alerts, and a busy, idle or restarted task does not
     interval: 1m

@@ -22,15 +22,16 @@ groups:
         annotations:
           summary: The connector of {{ $labels.server }} is not reading the database's log.
 
+      # The limit is the bound of a bucket, where the quantile is exact.
       - alert: OutboxLagHigh
         expr: |
           histogram_quantile(
             0.99, sum by (job, connector, le) (rate(outbox_router_lag_milliseconds_buckets[5m]))
-          ) > 10000
+          ) > 16384
         for: 10m
         labels: {severity: warning}
         annotations:
-          summary: Over 1% of the events of {{ $labels.connector }} are routed over 10 s after their commit.
+          summary: Over 1% of the events of {{ $labels.connector }} are routed over 16 s after their commit.
 
       # An event can wait in three ways:
       # 1. In the producer: Connect has finished fewer records than it had taken 10 minutes ago.

@@ -139,10 +139,17 @@ class ExporterTest {
 
   /** The limit is exact only at a bound, and no quantile lies above the last finite bound. */
   @Test
-  void lagBucketsReachPastTheAlertsLimit() {
+  void lagBucketsReachPastTheAlertsLimit() throws IOException {
+    String alert =
+        Queries.ofAlerts().stream()
+            .filter(query -> query.contains("_lag_"))
+            .findFirst()
+            .orElseThrow();
+    String limit = alert.substring(alert.lastIndexOf('>') + 1).strip();
+
     assertThat(scrape.named("outbox_router_lag_milliseconds_buckets"))
         .extracting(sample -> sample.labels().get("le"))
-        .contains("10000")
-        .anyMatch(bound -> bound.matches("\\d+") && Long.parseLong(bound) > 10_000);
+        .contains(limit)
+        .anyMatch(bound -> bound.matches("\\d+") && Long.parseLong(bound) > Long.parseLong(limit));
   }
 }
