@@ -1,3 +1,5 @@
+BEGIN;
+
 -- Debezium's default columns, and the time of the event.
 CREATE TABLE outbox (
     id            uuid PRIMARY KEY DEFAULT gen_random_uuid(),
@@ -10,3 +12,8 @@ CREATE TABLE outbox (
 
 CREATE PUBLICATION outbox FOR TABLE outbox;
 GRANT SELECT ON outbox TO outbox_connector;
+
+COMMIT;
+
+-- From here on no event is missed. The slot holds back WAL until the connector reads it.
+SELECT pg_create_logical_replication_slot('outbox', 'pgoutput');

@@ -1,3 +1,5 @@
+BEGIN;
+
 -- Writes an event straight to the WAL, as part of the calling transaction, and returns its id.
 CREATE FUNCTION emit_outbox_event(aggregatetype text, aggregateid text, type text, payload json)
 RETURNS uuid
@@ -18,3 +20,8 @@ $$;
 
 -- pgoutput needs a publication even for no table.
 CREATE PUBLICATION outbox_messages;
+
+COMMIT;
+
+-- From here on no event is missed. The slot holds back WAL until the connector reads it.
+SELECT pg_create_logical_replication_slot('outbox_messages', 'pgoutput');

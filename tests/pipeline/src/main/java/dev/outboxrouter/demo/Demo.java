@@ -43,7 +43,6 @@ public final class Demo {
     ConnectApi api = bed.worker().api();
     progress.accept("Registering connector-config/" + SET_UP + ".json");
     api.awaitRunning(api.create(TestBed.connectorConfigFile(SET_UP + ".json")));
-    bed.postgres().awaitStreaming("outbox");
 
     progress.accept("Committing order 1001 with its outbox row");
     shop.execute("BEGIN;" + PLACE_ORDER.formatted(1001, "49.90") + "COMMIT");

@@ -19,6 +19,8 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The files in {@code connector-config/postgres}, side by side on one database. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
@@ -47,7 +49,8 @@ class PostgresSetUpsTest extends OnSharedBed {
                ('Invoice', 'newer', 'InvoiceIssued', '{}', '2026-01-03', NULL),
                ('Invoice', 'older', 'InvoiceIssued', '{}', '2026-01-02', NULL);
         INSERT INTO outbox_log (aggregatetype, aggregateid, type, payload)
-        VALUES ('Parcel', 'before the connector', 'ParcelSent', '{}')""");
+        VALUES ('Parcel', 'before the connector', 'ParcelSent', '{}');
+        SELECT emit_outbox_event('Customer', 'before the connector', 'CustomerJoined', '{}')""");
     for (String setUp : others) {
       register("postgres/" + setUp + ".json");
     }
@@ -79,7 +82,7 @@ class PostgresSetUpsTest extends OnSharedBed {
         INSERT INTO outbox VALUES (DEFAULT, 'Payment', 'last', 'PaymentTaken', '{}')"""
             .formatted(id, TIME));
 
-    List<Message> messages = topics.await("outbox.event.Payment", 2);
+    List<Message> messages = awaitLast("outbox.event.Payment");
     assertThat(messages).extracting(Message::key).containsExactly("p1", "last");
     Message payment = messages.get(0);
     assertThat(payment.value()).isEqualTo("[10, 10.75]");
@@ -101,7 +104,7 @@ class PostgresSetUpsTest extends OnSharedBed {
     shop.execute("UPDATE outbox_event SET published_at = now()");
     shop.query(insert, "last", TIME);
 
-    List<Message> messages = topics.await("outbox.event.Invoice", 4);
+    List<Message> messages = awaitLast("outbox.event.Invoice");
     assertThat(messages).extracting(Message::key).containsExactly("older", "newer", "live", "last");
     Message live = messages.get(2);
     assertThat(shop.query("SELECT payload FROM outbox_event WHERE id = ?", id))
@@ -133,11 +136,7 @@ class PostgresSetUpsTest extends OnSharedBed {
     assertThat(shop.query("SELECT oid FROM pg_class WHERE relname = ?", oldPartition)).isEmpty();
     assertThat(shop.query("SELECT aggregateid FROM outbox_log ORDER BY occurred_at"))
         .containsExactly("before the connector", "last");
-    List<Message> messages =
-        Wait.until(
-            "the last parcel",
-            () -> topics.read("outbox.event.Parcel"),
-            parcels -> parcels.stream().anyMatch(parcel -> parcel.key().equals("last")));
+    List<Message> messages = awaitLast("outbox.event.Parcel");
     // A stop may come before the snapshot's offset is committed, and the snapshot is then repeated.
     assertThat(messages.stream().map(Message::key).distinct())
         .containsExactly("before the connector", "dropped unread", "overflow", "last");
@@ -157,12 +156,39 @@ class PostgresSetUpsTest extends OnSharedBed {
         SELECT pg_logical_emit_message(true, 'another-tool', 'not an event')""");
     shop.query(emit, "last", "{}");
 
-    List<Message> messages = topics.await("outbox.event.Customer", 2);
-    assertThat(messages).extracting(Message::key).containsExactly("c1", "last");
-    assertThat(messages.get(0).value()).isEqualTo(payload);
-    assertThat(messages.get(0).headers())
+    List<Message> messages = awaitLast("outbox.event.Customer");
+    assertThat(messages)
+        .extracting(Message::key)
+        .containsExactly("before the connector", "c1", "last");
+    assertThat(messages.get(1).value()).isEqualTo(payload);
+    assertThat(messages.get(1).headers())
         .isEqualTo(Map.of("id", id, "eventType", "CustomerJoined"));
     assertThat(topics.names()).noneMatch(name -> name.matches("outbox.*\\.message"));
+  }
+
+  /** As after a crash before the first offset commit. No snapshot could bring these events back. */
+  @Order(Integer.MAX_VALUE - 1) // It may repeat the events of other tests.
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          outbox          | INSERT INTO outbox VALUES (DEFAULT, '%s', '%s', 'T', '{}'); DELETE FROM outbox
+          outbox-messages | SELECT emit_outbox_event('%s', '%s', 'T', '{}')
+          """)
+  void eventsThatOnlyTheWalHoldsSurviveLostOffsets(String connector, String emit)
+      throws IOException, SQLException {
+    api.stop(connector);
+    api.deleteOffsets(connector);
+    shop.execute(emit.formatted(connector, "while stopped"));
+    api.resume(connector);
+    BED.postgres().awaitStreaming(connector.replace('-', '_'));
+    shop.execute(emit.formatted(connector, "last"));
+
+    assertThat(awaitLast("outbox.event." + connector))
+        .extracting(Message::key)
+        .containsExactly("while stopped", "last");
   }
 
   /** Last, when no other test moves the slots. */
@@ -177,5 +203,13 @@ class PostgresSetUpsTest extends OnSharedBed {
         "heartbeats to move all slots",
         () -> shop.query(slotsPast, written),
         slots -> slots.containsAll(SLOTS));
+  }
+
+  /** Order is kept, so once the event with the key "last" is there, no earlier one is still due. */
+  private static List<Message> awaitLast(String topic) {
+    return Wait.until(
+        "the last event in " + topic,
+        () -> topics.read(topic),
+        messages -> messages.stream().anyMatch(message -> "last".equals(message.key())));
   }
 }
