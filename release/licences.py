@@ -40,7 +40,7 @@ def licence_files(crate):
     if files:
         return files
     # Some crates are published without their licence. Only Apache's text is the same for everyone.
-    if "Apache-2.0" in re.split(r" OR |/", crate["license"]):
+    if "Apache-2.0" in re.split(r" OR |/", crate["license"] or ""):
         return [Path("LICENSE")]
     sys.exit(f"The crate {crate['name']} ({crate['license']}) holds no licence text to pass on.")
 
@@ -49,7 +49,8 @@ def components(targets):
     """Yields the name, licence, home and licence files of each part."""
     for crate in linked_crates(targets):
         name = f"{crate['name']}-{crate['version']}"
-        yield name, crate["license"], f"https://crates.io/crates/{crate['name']}", licence_files(crate)
+        licence = crate["license"] or f"see {crate['license_file']}"
+        yield name, licence, f"https://crates.io/crates/{crate['name']}", licence_files(crate)
     rust_docs = Path(output("rustc", "--print", "sysroot").strip(), "share/doc/rust")
     yield "rust-std", "MIT OR Apache-2.0", "https://www.rust-lang.org", [rust_docs / "COPYRIGHT-library.html"]
     zig = Path(distribution("ziglang").locate_file("ziglang"))

@@ -80,13 +80,13 @@ class LoadingTest {
   @Test
   void anUnsupportedCpuIsNamed() {
     assertFault(() -> CPU.with("s390x", FirstEvent::topic))
-        .hasMessageContainingAll("s390x", LIBRARY.key);
+        .hasMessageContainingAll("no native library", "s390x", "make jar", LIBRARY.key);
   }
 
   @Test
   void anUnsupportedSystemIsNamed() {
     assertFault(() -> OS.with("Windows 11", FirstEvent::topic))
-        .hasMessageContainingAll("Windows 11", LIBRARY.key);
+        .hasMessageContainingAll("no native library for windows 11", "make jar", LIBRARY.key);
   }
 
   @Test
@@ -94,14 +94,14 @@ class LoadingTest {
     Path library = folder.resolve(LIBRARY_FILE);
 
     assertFault(() -> LIBRARY.with(library, FirstEvent::topic))
-        .hasMessageContainingAll(library.toString(), LIBRARY.key);
+        .hasMessageContainingAll(library.toString(), "no such file", LIBRARY.key);
   }
 
   @Test
   void aMissingFolderIsNamedAndCanBeMendedWithoutARestart() throws IOException {
     Path missing = folder.resolve("missing");
     assertFault(() -> FOLDER.with(missing, () -> FirstEvent.topic(plugin)))
-        .hasMessageContainingAll(missing.toString(), FOLDER.key);
+        .hasMessageContainingAll(missing.toString(), "no such folder", FOLDER.key);
 
     Files.createDirectory(missing);
 
@@ -117,7 +117,7 @@ class LoadingTest {
     assertThatThrownBy(
             () -> FOLDER.with(missing, () -> options.parse(Map.of("route.topic.regex", "(.+)"))))
         .isInstanceOf(ConfigException.class)
-        .hasMessageContainingAll(missing.toString(), FOLDER.key);
+        .hasMessageContainingAll(missing.toString(), "no such folder", FOLDER.key);
   }
 
   @Test

@@ -41,7 +41,11 @@ class UnusableFolderTest {
   }
 
   @ParameterizedTest(name = "{0}")
-  @CsvSource({"size=4k, No space left on device", "ro, Read-only file system", "noexec, noexec"})
+  @CsvSource({
+    "size=4k, No space left on device",
+    "ro, Read-only file system",
+    "noexec, mounted noexec"
+  })
   void givesCauseAndRemedy(String mountOptions, String cause) throws IOException {
     List<String> faults =
         firstEvent(mountOptions).lines().filter(line -> line.contains(FirstEvent.FAULT)).toList();
