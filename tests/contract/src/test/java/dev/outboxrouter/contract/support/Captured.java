@@ -42,6 +42,13 @@ public final class Captured {
         asEmitted(value.value()));
   }
 
+  /** A transactional {@code pg_logical_emit_message} record with the prefix {@code outbox}. */
+  public static SourceRecord message(String content) {
+    SourceRecord record = record("pg-logical-message:1");
+    ((Struct) record.value()).getStruct("message").put("content", content.getBytes(UTF_8));
+    return record;
+  }
+
   private static SchemaAndValue decode(JsonNode stored) {
     return stored.isNull()
         ? SchemaAndValue.NULL

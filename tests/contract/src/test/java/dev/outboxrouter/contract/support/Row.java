@@ -3,6 +3,8 @@ package dev.outboxrouter.contract.support;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.apache.kafka.common.cache.Cache;
+import org.apache.kafka.common.cache.LRUCache;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -25,6 +27,8 @@ public final class Row {
           .field("db", Schema.STRING_SCHEMA)
           .field("table", Schema.STRING_SCHEMA)
           .build();
+
+  private static final Cache<Schema, Schema> RECENT_SCHEMAS = new LRUCache<>(64);
 
   private final Map<String, SchemaAndValue> columns = new LinkedHashMap<>();
 
@@ -75,16 +79,24 @@ public final class Row {
 
   /** The change record for one of Debezium's operation codes. */
   public SourceRecord change(String operation) {
-    Struct row = struct();
-    return recordOf(envelope(envelopeSchema(row.schema()), row, operation));
+    return recordOf(envelope(struct(TOPIC + ".Value", columns), operation));
   }
 
   /** The row without an envelope, as a polling connector emits it. */
   public SourceRecord flat() {
-    return recordOf(struct());
+    return recordOf(struct(TOPIC + ".Value", columns));
   }
 
-  public static Schema envelopeSchema(Schema table) {
+  /** A connector keeps one schema instance for as long as its table stays the same. */
+  private static synchronized Schema shared(Schema schema) {
+    Schema known = RECENT_SCHEMAS.get(schema);
+    if (known == null) {
+      RECENT_SCHEMAS.put(schema, schema);
+    }
+    return known == null ? schema : known;
+  }
+
+  private static Schema envelopeSchema(Schema table) {
     return SchemaBuilder.struct()
         .name(TOPIC + ".Envelope")
         .field("before", table)
@@ -95,7 +107,8 @@ public final class Row {
         .build();
   }
 
-  public static Struct envelope(Schema schema, Struct row, String operation) {
+  public static Struct envelope(Struct row, String operation) {
+    Schema schema = shared(envelopeSchema(row.schema()));
     Struct source =
         new Struct(SOURCE)
             .put("connector", "postgresql")
@@ -110,17 +123,17 @@ public final class Row {
         : envelope.put(operation.equals("d") ? "before" : "after", row);
   }
 
-  public static SourceRecord recordOf(Struct value) {
+  private static SourceRecord recordOf(Struct value) {
     var record =
         new SourceRecord(Map.of("server", "app"), Map.of("lsn", 42L), TOPIC, value.schema(), value);
     record.headers().addString(CONTEXT_HEADER, "app");
     return record;
   }
 
-  private Struct struct() {
-    SchemaBuilder table = SchemaBuilder.struct().name(TOPIC + ".Value").optional();
+  public static Struct struct(String schemaName, Map<String, SchemaAndValue> columns) {
+    SchemaBuilder table = SchemaBuilder.struct().name(schemaName).optional();
     columns.forEach((name, column) -> table.field(name, column.schema()));
-    Struct row = new Struct(table.build());
+    Struct row = new Struct(shared(table.build()));
     columns.forEach((name, column) -> row.put(name, column.value()));
     return row;
   }

@@ -7,11 +7,14 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.header.Header;
 import org.apache.kafka.connect.json.JsonConverter;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.storage.Converter;
+import org.apache.kafka.connect.storage.HeaderConverter;
 import org.apache.kafka.connect.storage.SimpleHeaderConverter;
 
 /** A record as consumers see it, after Connect's converters. */
@@ -48,6 +51,26 @@ public final class Wire {
     List<String> texts = new ArrayList<>();
     record.headers().allWithName(name).forEachRemaining(header -> texts.add(text(header)));
     return texts;
+  }
+
+  /** The record as a consumer polls it, from a worker with these converters. */
+  public static ConsumerRecord<String, byte[]> consumed(
+      SourceRecord record, Converter values, HeaderConverter headers) {
+    String topic = record.topic();
+    var sent = new RecordHeaders();
+    for (Header header : record.headers()) {
+      sent.add(
+          header.key(),
+          headers.fromConnectHeader(topic, header.key(), header.schema(), header.value()));
+    }
+    byte[] value = values.fromConnectData(topic, sent, record.valueSchema(), record.value());
+    var consumed = new ConsumerRecord<>(topic, 0, 0, String.valueOf(record.key()), value);
+    sent.forEach(consumed.headers()::add);
+    return consumed;
+  }
+
+  public static ConsumerRecord<String, byte[]> consumed(SourceRecord record, Converter values) {
+    return consumed(record, values, HEADERS);
   }
 
   private static String text(Header header) {

@@ -1,0 +1,149 @@
+package dev.outboxrouter.contract.properties;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.outboxrouter.contract.support.Dice;
+import dev.outboxrouter.contract.support.Routers;
+import dev.outboxrouter.contract.support.Row;
+import dev.outboxrouter.contract.support.Wire;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.apache.kafka.connect.transforms.Transformation;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A pattern and its replacement mean what they do to {@code java.util.regex}, or are refused. */
+class RegexPropertyTest {
+  private static final int PATTERNS = Integer.getInteger("property.cases", 1_500);
+  private static final int VALUES = 10;
+
+  private final Dice dice = new Dice(Dice.SEED);
+  private int accepted;
+  private int matches;
+
+  @Test
+  void wellFormedPatternsAgreeWithJava() {
+    for (int i = 0; i < PATTERNS; i++) {
+      var generator = new PatternGenerator(dice);
+      compare(
+          generator.pattern(),
+          generator.replacement(),
+          Stream.generate(generator::value).limit(VALUES).toList());
+    }
+    System.out.printf(
+        "%d of %d patterns accepted, %d values matched%n", accepted, PATTERNS, matches);
+    assertThat(accepted).isGreaterThan(PATTERNS * 6 / 10);
+    assertThat(matches).isGreaterThan(accepted * VALUES / 4);
+  }
+
+  @Test
+  void jumbledSyntaxAgreesWithJava() {
+    String[] syntax =
+        "a a b 1 , - & ^ $ . * + ? | ( ) [ [ ] ] { } \\ \\ Q E d (? : < {1}".split(" ");
+    for (int i = 0; i < PATTERNS * 2; i++) {
+      compare(
+          dice.repeat(1, 7, () -> dice.pick(syntax)),
+          dice.chance(0.8)
+              ? "<$0>"
+              : dice.repeat(1, 4, () -> dice.pick("$", "\\", "{", "}", "0", "1", "a")),
+          Stream.generate(() -> dice.repeat(0, 3, () -> dice.pick(syntax))).limit(VALUES).toList());
+    }
+    assertThat(accepted).isGreaterThan(PATTERNS / 4);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "\\ba",
+        "a\\B",
+        "\\Ga",
+        "\\X",
+        "\\R",
+        "\\cJ",
+        "\\p{IsGreek}",
+        "(?i)\\p{Lower}",
+        "(?i)(a)\\1",
+        "\\1(a)",
+        "(?m)a",
+        "(?x)a",
+        "(?u)a",
+        "(?U)a",
+        "(?d)a",
+        "[a-z&&[^b]]",
+        "(a*)*",
+        "(?:a|)+",
+        "(?=(a))a",
+        "(?>(a))",
+        "(a)++",
+        "(?:(a)b)+",
+        "(?<=a{1,2})b",
+        "(?<=é)b"
+      })
+  void refusesWhatItCannotHonour(String pattern) {
+    assertThat(Pattern.compile(pattern)).isNotNull();
+    assertThatThrownBy(() -> router(pattern, "topic"))
+        .isInstanceOf(ConfigException.class)
+        .hasMessageContaining("route.topic.regex");
+  }
+
+  @Test
+  void onlyABacktrackingPatternLimitsTheValue() {
+    assertThat(badRowReason("(?!x).*", "a".repeat(1024))).isEmpty();
+    assertThat(badRowReason("(?!x).*", "a".repeat(1025))).containsExactly("route_too_complex");
+    assertThat(badRowReason("(a|aa)+b|.*", "a".repeat(100_000))).isEmpty();
+  }
+
+  @Test
+  void endlessBacktrackingIsABadRow() {
+    assertThat(badRowReason("(a|aa)+\\1b", "a".repeat(200))).containsExactly("route_too_complex");
+  }
+
+  private static List<String> badRowReason(String pattern, String value) {
+    return Wire.headers(
+        Routers.route(
+            routedBy(value),
+            "route.topic.regex=" + pattern,
+            "route.topic.replacement=topic",
+            "route.dead.letter.topic=dead"),
+        "outbox.error.reason");
+  }
+
+  private void compare(String pattern, String replacement, List<String> values) {
+    Transformation<SourceRecord> router;
+    try {
+      router = router(pattern, replacement);
+    } catch (ConfigException refused) {
+      return;
+    }
+    accepted++;
+    try (router) {
+      // What Java rejects here, we should have refused.
+      Pattern java = Pattern.compile(pattern);
+      for (String value : values) {
+        Matcher matcher = java.matcher(value);
+        String topic = value;
+        if (matcher.matches()) {
+          matches++;
+          topic = matcher.replaceFirst(replacement);
+        }
+        assertThat(router.apply(routedBy(value)).topic())
+            .as("pattern %s, replacement %s, value %s", pattern, replacement, value)
+            .isEqualTo(topic);
+      }
+    }
+  }
+
+  private static Transformation<SourceRecord> router(String pattern, String replacement) {
+    return Routers.ours("route.topic.regex=" + pattern, "route.topic.replacement=" + replacement);
+  }
+
+  private static SourceRecord routedBy(String value) {
+    return Row.order().with("aggregatetype", value).insert();
+  }
+}
