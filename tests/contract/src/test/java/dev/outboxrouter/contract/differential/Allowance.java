@@ -14,9 +14,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import org.apache.kafka.connect.data.ConnectSchema;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.transforms.util.SchemaUtil;
 
 /**
  * The listed differences that one input brings about, recognised from the input alone.
@@ -84,18 +85,11 @@ final class Allowance {
   private void keepNull(String name) {
     Schema schema = columns.get(name).schema();
     if (columns.get(name).value() == null && schema.defaultValue() != null) {
-      Schema withoutDefault =
-          new ConnectSchema(
-              schema.type(),
-              true,
-              null,
-              schema.name(),
-              schema.version(),
-              schema.doc(),
-              schema.parameters(),
-              null,
-              null,
-              schema.type() == Schema.Type.ARRAY ? schema.valueSchema() : null);
+      SchemaBuilder bare =
+          schema.type() == Schema.Type.ARRAY
+              ? SchemaBuilder.array(schema.valueSchema())
+              : SchemaBuilder.type(schema.type());
+      Schema withoutDefault = SchemaUtil.copySchemaBasics(schema, bare).optional().build();
       restate(Difference.NULL_WITH_DEFAULT, name, withoutDefault, null);
     }
   }

@@ -70,8 +70,8 @@ enum ColumnType {
     int small = dice.chance(0.03) ? -1 : dice.between(0, 3);
     int second =
         dice.chance(0.05) ? -dice.between(1, 1 << 30) : dice.between(1 << 30, 2_000_000_000);
-    Instant time = Instant.ofEpochSecond(second, dice.between(0, 999_999_999));
-    long nanos = second * 1_000_000_000L + time.getNano();
+    long nanos = second * 1_000_000_000L + dice.between(0, 999_999_999);
+    Instant time = Instant.EPOCH.plusNanos(nanos);
     return switch (this) {
       case TEXT -> dice.pick("k1", "OrderPlaced", "", " ", "Zoë 山田 😀", "say \"hi\"\n", "$1");
       case JSON -> "{\"n\": " + small + "}";

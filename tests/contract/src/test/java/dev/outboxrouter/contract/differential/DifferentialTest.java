@@ -3,23 +3,18 @@ package dev.outboxrouter.contract.differential;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.outboxrouter.contract.support.AgainstDebezium37;
 import dev.outboxrouter.contract.support.Dice;
 import dev.outboxrouter.contract.support.Routers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.function.UnaryOperator;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Our router beside Debezium's. Set {@code -Ddifferential.records=N} and {@code -Dseed=N}. */
-@Tag("debezium-3.7")
-@EnabledIfSystemProperty(
-    named = "debezium.version",
-    matches = "3\\.7\\..*",
-    disabledReason = "The differences are listed against Debezium 3.7, and 3.6 has more")
+@AgainstDebezium37
 class DifferentialTest {
   private static final int RECORDS = Integer.getInteger("differential.records", 20_000);
 

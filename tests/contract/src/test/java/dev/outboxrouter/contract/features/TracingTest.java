@@ -2,6 +2,7 @@ package dev.outboxrouter.contract.features;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.outboxrouter.contract.support.AgainstDebezium37;
 import dev.outboxrouter.contract.support.Description;
 import dev.outboxrouter.contract.support.PluginLoader;
 import dev.outboxrouter.contract.support.Routers;
@@ -41,7 +42,7 @@ class TracingTest {
   private static final String COLUMN = "tracingspancontext";
   private static final String PARENT = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01";
   private static final String CONTEXT =
-      "#Thu Jul 30\ntraceparent=" + PARENT + "\ntracestate=vendor\\=7\nbaggage=tenant\\=t7\n";
+      "#Thu Jul 30\ntraceparent=" + PARENT + "\ntracestate=vendor\\=7\n";
 
   private static final PluginLoader WITH_OPEN_TELEMETRY =
       new PluginLoader(Routers.JAR, "io.opentelemetry.");
@@ -97,6 +98,12 @@ class TracingTest {
   @ValueSource(strings = {"", "garbage", "traceparent=00-nonsense"})
   void aMalformedContextStartsANewTraceAsWithDebezium(String context) {
     assertAsDebezium(2, Row.order().with(COLUMN, context), "c");
+  }
+
+  @Test
+  @AgainstDebezium37
+  void baggageIsPassedOnAsByDebezium() {
+    assertAsDebezium(2, Row.order().with(COLUMN, CONTEXT + "baggage=tenant=t7"), "c");
   }
 
   @Test
