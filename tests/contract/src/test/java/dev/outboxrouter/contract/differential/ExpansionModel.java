@@ -32,7 +32,7 @@ final class ExpansionModel {
 
   private final Options options;
   private final SchemaNameAdjuster adjuster;
-  private final Map<Field, String> keyOfField = new IdentityHashMap<>();
+  private final IdentityHashMap<Field, String> keyOfField = new IdentityHashMap<>();
 
   ExpansionModel(Object root, Options options) {
     this.options = options;

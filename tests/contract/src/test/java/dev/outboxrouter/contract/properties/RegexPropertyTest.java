@@ -10,12 +10,15 @@ import dev.outboxrouter.contract.support.Wire;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.transforms.Transformation;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A pattern and its replacement mean what they do to {@code java.util.regex}, or are refused. */
@@ -40,6 +43,27 @@ class RegexPropertyTest {
         "%d of %d patterns accepted, %d values matched%n", accepted, PATTERNS, matches);
     assertThat(accepted).isGreaterThan(PATTERNS * 6 / 10);
     assertThat(matches).isGreaterThan(accepted * VALUES / 4);
+  }
+
+  /** Engines part ways on nested repetitions: what they capture, and how they simplify them. */
+  @Test
+  void nestedRepetitionsAgreeWithJava() {
+    for (int i = 0; i < PATTERNS * 2; i++) {
+      // The lookahead changes no match, but calls for backtracking.
+      String pattern = repetitions(2) + dice.pick("", "(?!x)");
+      String groups =
+          IntStream.rangeClosed(0, Pattern.compile(pattern).matcher("").groupCount())
+              .mapToObj(group -> "<$" + group + ">")
+              .collect(Collectors.joining());
+      compare(
+          pattern,
+          groups,
+          Stream.generate(() -> dice.repeat(1, 6, () -> dice.pick("a", "b")))
+              .limit(VALUES * 2)
+              .toList());
+    }
+    assertThat(accepted).isGreaterThan(PATTERNS / 2);
+    assertThat(matches).isGreaterThan(accepted);
   }
 
   @Test
@@ -92,6 +116,20 @@ class RegexPropertyTest {
         .hasMessageContaining("route.topic.regex");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ' ',
+      textBlock =
+          """
+          (b+a??b*) ba
+          ((?:b+?){2}a+(?!x)) bbbba
+          (a*b{1,2}(?:a+[ab]?(?:a+)?)+) bbabbb
+          (?:a([0-9])+)+ a12a3
+          """)
+  void knownTrapsAgreeWithJavaOrAreRefused(String pattern, String value) {
+    compare(pattern, "<$1>", List.of(value));
+  }
+
   @Test
   void onlyABacktrackingPatternLimitsTheValue() {
     assertThat(badRowReason("(?!x).*", "a".repeat(1024))).isEmpty();
@@ -102,6 +140,19 @@ class RegexPropertyTest {
   @Test
   void endlessBacktrackingIsABadRow() {
     assertThat(badRowReason("(a|aa)+\\1b", "a".repeat(200))).containsExactly("route_too_complex");
+  }
+
+  private String repetitions(int depth) {
+    return dice.repeat(
+        1,
+        dice.between(1, 3),
+        () -> {
+          String atom =
+              depth > 0 && dice.chance(0.5)
+                  ? dice.pick("(", "(?:") + repetitions(depth - 1) + ")"
+                  : dice.pick("a", "b", "[ab]");
+          return atom + dice.pick("", "", "", "+", "+", "+?", "*", "?", "??", "{2}", "{1,2}");
+        });
   }
 
   private static List<String> badRowReason(String pattern, String value) {
