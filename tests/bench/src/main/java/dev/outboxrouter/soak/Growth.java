@@ -9,7 +9,8 @@ import org.apache.kafka.connect.source.SourceRecord;
 
 /** Whether memory stays flat while a step is repeated. */
 final class Growth {
-  private static final int CHECKPOINTS = 10;
+  private static final int STAGES = 10;
+  private static final int SAMPLES_PER_STAGE = 20;
 
   private Growth() {}
 
@@ -39,18 +40,22 @@ final class Growth {
   /** Compares the peaks of the two halves of the run, since bounded caches fill and empty. */
   private static boolean isFlat(String unit, long count, LongConsumer step)
       throws IOException, InterruptedException {
-    List<Memory> samples = new ArrayList<>();
+    List<Memory> peaks = new ArrayList<>();
+    List<Memory> stage = new ArrayList<>();
+    int samples = STAGES * SAMPLES_PER_STAGE;
     long done = 0;
-    for (int checkpoint = 1; checkpoint <= CHECKPOINTS; checkpoint++) {
-      while (done < count * checkpoint / CHECKPOINTS) {
+    for (int sample = 1; sample <= samples; sample++) {
+      while (done < count * sample / samples) {
         step.accept(done++);
       }
-      Memory memory = Memory.settled();
-      samples.add(memory);
-      System.out.printf("%,12d %s: %s%n", done, unit, memory);
+      stage.add(Memory.settled());
+      if (stage.size() == SAMPLES_PER_STAGE) {
+        System.out.printf("%,12d %s: at most %s%n", done, unit, peak(stage));
+        peaks.add(peak(stage));
+        stage.clear();
+      }
     }
-    return !peak(samples.subList(CHECKPOINTS / 2, CHECKPOINTS))
-        .exceeds(peak(samples.subList(0, CHECKPOINTS / 2)));
+    return !peak(peaks.subList(STAGES / 2, STAGES)).exceeds(peak(peaks.subList(0, STAGES / 2)));
   }
 
   private static Memory peak(List<Memory> samples) {

@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import javax.management.JMException;
+import javax.management.ObjectName;
 
 /** The live heap and the resident size of this process, in MiB. */
 record Memory(double heap, double resident) {
@@ -15,10 +17,16 @@ record Memory(double heap, double resident) {
   static Memory settled() throws IOException, InterruptedException {
     // Cleaners run after the first collection, and the second takes what they held.
     System.gc();
-    Thread.sleep(200);
+    Thread.sleep(100);
     System.gc();
     long heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     return new Memory((double) heap / MIB, processStatus("VmRSS"));
+  }
+
+  /** Has malloc give back its free memory, which would otherwise hide new allocations. */
+  static void trimNativeHeap() throws JMException {
+    var commands = new ObjectName("com.sun.management:type=DiagnosticCommand");
+    ManagementFactory.getPlatformMBeanServer().invoke(commands, "systemTrimNativeHeap", null, null);
   }
 
   static void forgetPeak() throws IOException {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.IntFunction;
+import javax.management.JMException;
 import org.apache.kafka.connect.source.SourceRecord;
 
 /** Whether ten times the payload takes about ten times the time and memory. */
@@ -24,34 +25,32 @@ final class Scaling {
           Map.entry("one object with many keys", size -> repeated(size, "{", "\"k%07d\":1", "}")),
           Map.entry("objects that all differ", size -> repeated(size, "[", "{\"k%07d\":1}", "]")));
 
-  /** The best time, the heap allocated, and the most that the process grew. Memory is in MiB. */
-  private record Cost(double millis, double heap, double resident) {
+  /** The best times, the heap allocated, and the most that the process grew. Memory is in MiB. */
+  private record Cost(double millis, double cpuMillis, double heap, double resident) {
     /** Counts anything under 1 MiB as that much, so that noise about zero makes no factor. */
     double memory() {
       return Math.max(1, heap + resident);
+    }
+
+    @Override
+    public String toString() {
+      return "%.1f | %.1f | %.1f | %.1f".formatted(millis, cpuMillis, heap, resident);
     }
   }
 
   private Scaling() {}
 
-  static boolean isLinear() throws IOException, InterruptedException {
-    System.out.println("| Payload | Mode | ms | Heap allocated, MiB | Native peak, MiB |");
-    System.out.println("|---|---|--:|--:|--:|");
+  static boolean isLinear() throws IOException, InterruptedException, JMException {
+    System.out.println(
+        "| Payload | Mode | MB | ms | Thread CPU ms | Heap allocated, MiB | Native peak, MiB |");
+    System.out.println("|---|---|--:|--:|--:|--:|--:|");
     boolean linear = true;
     for (var kind : KINDS) {
       for (Mode mode : List.of(Mode.EXPANSION, Mode.EXACT_JSON)) {
         Cost small = cost(mode, kind.getValue().apply(1_000_000));
         Cost large = cost(mode, kind.getValue().apply(10_000_000));
-        System.out.printf(
-            "| %s, 1 and 10 MB | %s | %.1f, %.1f | %.1f, %.1f | %.1f, %.1f |%n",
-            kind.getKey(),
-            mode,
-            small.millis(),
-            large.millis(),
-            small.heap(),
-            large.heap(),
-            small.resident(),
-            large.resident());
+        System.out.printf("| %s | %s | 1 | %s |%n", kind.getKey(), mode, small);
+        System.out.printf("| %s | %s | 10 | %s |%n", kind.getKey(), mode, large);
         linear &=
             large.millis() < WORST_FACTOR * small.millis()
                 && large.memory() < WORST_FACTOR * small.memory();
@@ -61,24 +60,29 @@ final class Scaling {
   }
 
   /** Each attempt has a new router, so that no cached schema hides the work. */
-  private static Cost cost(Mode mode, String payload) throws IOException, InterruptedException {
+  private static Cost cost(Mode mode, String payload)
+      throws IOException, InterruptedException, JMException {
     SourceRecord record = Mode.record(payload);
     double millis = Double.MAX_VALUE;
+    double cpuMillis = Double.MAX_VALUE;
     double heap = 0;
     double resident = 0;
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       try (var router = mode.start()) {
+        Memory.trimNativeHeap();
         Memory before = Memory.settled();
         Memory.forgetPeak();
         long allocated = THREADS.getCurrentThreadAllocatedBytes();
+        long cpuStart = THREADS.getCurrentThreadCpuTime();
         long start = System.nanoTime();
         router.apply(record);
         millis = Math.min(millis, (System.nanoTime() - start) / 1e6);
+        cpuMillis = Math.min(cpuMillis, (THREADS.getCurrentThreadCpuTime() - cpuStart) / 1e6);
         heap = (double) (THREADS.getCurrentThreadAllocatedBytes() - allocated) / Memory.MIB;
         resident = Math.max(resident, Memory.peakResident() - before.resident());
       }
     }
-    return new Cost(millis, heap, resident);
+    return new Cost(millis, cpuMillis, heap, resident);
   }
 
   private static String repeated(int size, String open, String numberedItem, String close) {
