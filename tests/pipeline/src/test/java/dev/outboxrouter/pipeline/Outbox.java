@@ -1,7 +1,9 @@
 package dev.outboxrouter.pipeline;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.outboxrouter.testbed.ConnectApi;
 import dev.outboxrouter.testbed.Database;
+import dev.outboxrouter.testbed.Json;
 import dev.outboxrouter.testbed.Postgres;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -49,6 +51,13 @@ public final class Outbox implements AutoCloseable {
   /** Hands the settings to the worker, which restarts the task if they have changed. */
   void reconfigure() {
     api.put(name, config);
+  }
+
+  /** The worker's verdict on each setting. */
+  JsonNode validate() {
+    String body = Json.of(setting("name", name).config).toString();
+    return api.send("PUT", "/connector-plugins/PostgresConnector/config/validate", body)
+        .get("configs");
   }
 
   /** Commits a row whose key is its id with {@code key-} in front. */

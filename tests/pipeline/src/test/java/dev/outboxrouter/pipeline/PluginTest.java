@@ -10,7 +10,7 @@ import dev.outboxrouter.testbed.Message;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Map;
-import org.assertj.core.api.AbstractThrowableAssert;
+import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,13 +41,12 @@ class PluginTest extends OnSharedBed {
   })
   void aBadOptionIsRefusedByName(String name, String option, String value)
       throws IOException, SQLException {
-    assertRefused(name, Map.of(option, value)).hasMessageContaining(option);
+    assertRefused(name, Map.of(option, value));
   }
 
   @Test
   void aBadPairOfOptionsIsRefusedByBothNames() throws IOException, SQLException {
-    assertRefused("bad_pair", Map.of("value.format", "json", "table.expand.json.payload", "true"))
-        .hasMessageContainingAll("value.format", "table.expand.json.payload");
+    assertRefused("bad_pair", Map.of("value.format", "json", "table.expand.json.payload", "true"));
   }
 
   /** Config providers have the same syntax, and the worker applies them first. */
@@ -62,16 +61,33 @@ class PluginTest extends OnSharedBed {
     }
   }
 
-  private static AbstractThrowableAssert<?, ?> assertRefused(
-      String name, Map<String, String> options) throws IOException, SQLException {
+  /** Validation and submission both refuse these options, and name each of them. */
+  private static void assertRefused(String name, Map<String, String> options)
+      throws IOException, SQLException {
     var outbox = new Outbox(name, api);
     options.forEach(outbox::option);
+    JsonNode verdicts = outbox.validate();
+    assertThat(verdicts.findValues("errors").toString()).contains(options.keySet());
+
     var refusal =
         assertThatExceptionOfType(ConnectApi.Refusal.class)
             .isThrownBy(outbox::reconfigure)
             .actual();
-    assertThat(refusal.status).isEqualTo(400);
     assertThat(api.get("/connectors")).extracting(JsonNode::asText).doesNotContain(name);
-    return assertThat(refusal);
+    if (!connectorBreaksEveryRefusal(verdicts)) {
+      assertThat(refusal.status).isEqualTo(400);
+      assertThat(refusal.getMessage()).contains(options.keySet());
+    }
+  }
+
+  /**
+   * Debezium 3.6.1 gives no verdict on one of its own settings. The worker trips over that while it
+   * words a refusal and answers 500, whichever transform is at fault. 3.6.3 is free of it.
+   */
+  private static boolean connectorBreaksEveryRefusal(JsonNode verdicts) {
+    return StreamSupport.stream(verdicts.spliterator(), false)
+        .filter(verdict -> verdict.get("value").isNull())
+        .map(verdict -> verdict.at("/definition/name").asText())
+        .anyMatch("internal.legacy.snapshot.max.threads"::equals);
   }
 }
