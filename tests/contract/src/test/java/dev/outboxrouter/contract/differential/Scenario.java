@@ -131,7 +131,8 @@ final class Scenario {
   /** Returns the name for options to use. Rarely the table spells it otherwise, or lacks it. */
   private String column(Role role, String name) {
     if (dice.chance(0.004)) {
-      roles.put(dice.pick(name.toUpperCase(Locale.ROOT), name.replaceFirst(".", "$0_")), role);
+      roles.put(
+          dice.pick(name.toUpperCase(Locale.ROOT), name.charAt(0) + "_" + name.substring(1)), role);
     } else if (dice.chance(0.998)) {
       roles.put(name, role);
     }

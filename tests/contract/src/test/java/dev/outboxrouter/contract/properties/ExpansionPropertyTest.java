@@ -88,7 +88,7 @@ class ExpansionPropertyTest {
         double nearest = sent.nearestDouble();
         return received instanceof JsonNumber got
             ? got.nearestDouble() == nearest
-            : Double.isInfinite(nearest) && String.valueOf(nearest).equals(received);
+            : (Double.isInfinite(nearest) && String.valueOf(nearest).equals(received));
       }
       // A decimal needs a schema.
       return numberMode.equals("decimal") && hasSchema

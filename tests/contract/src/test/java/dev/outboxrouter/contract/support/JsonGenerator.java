@@ -105,7 +105,7 @@ public final class JsonGenerator {
     return switch (shape.between(0, depth > 0 ? 9 : 4)) {
       case 0, 1 -> '"' + dice.repeat(0, 4, () -> dice.pick(TEXT_PIECES)) + '"';
       case 2 -> dice.pick("true", "false");
-      case 3, 4 -> number((odd() || odd() ? dice : shape).between(0, 3));
+      case 3, 4 -> number((dice.chance(2 * oddity) ? dice : shape).between(0, 3));
       case 5, 6 -> object(shape, depth);
       default -> array(shape, depth);
     };
@@ -116,7 +116,7 @@ public final class JsonGenerator {
     for (int left = shape.between(0, 4); left > 0; left--) {
       String key = shape.pick(shape.chance(oddity) ? ODD_KEYS : KEYS);
       long shapeSeed = shape.anyLong();
-      if (!odd() && !odd()) {
+      if (!dice.chance(2 * oddity)) {
         members.add('"' + key + '"' + space() + ':' + value(shapeSeed, depth - 1) + space());
       }
     }
