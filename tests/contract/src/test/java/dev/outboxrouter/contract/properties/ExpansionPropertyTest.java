@@ -91,9 +91,8 @@ class ExpansionPropertyTest {
             : (Double.isInfinite(nearest) && String.valueOf(nearest).equals(received));
       }
       // A decimal needs a schema.
-      return numberMode.equals("decimal") && hasSchema
-          ? hasValue(received, sent)
-          : sent.text().equals(received);
+      boolean isDecimal = numberMode.equals("decimal") && hasSchema;
+      return isDecimal ? hasValue(received, sent) : sent.text().equals(received);
     }
 
     private static boolean hasValue(Object received, JsonNumber sent) {
