@@ -2,6 +2,7 @@
 //! the shim carries the answer out; [`boundary`] describes what they say to each other.
 
 pub mod boundary;
+mod clock;
 mod cloudevents;
 mod config;
 mod expand;

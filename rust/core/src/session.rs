@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use crate::boundary::{Cell, Cells, Command, Expr, Level, Op, Reply, Status};
+use crate::boundary::{Cell, Cells, Change, Command, Expr, Level, Op, Reply, Status};
 use crate::config::{Config, Options, Refusal};
 use crate::metrics::{self, Counters, Metrics};
 use crate::plan::Table;
@@ -65,8 +65,9 @@ impl Session {
     #[inline]
     fn route(&mut self, request: &[u64]) -> bool {
         let (router, counters) = self.router.as_ref().expect("the session is configured");
-        let (table, caches) = &mut self.tables[(request[0] >> 32) as usize];
-        let row = Row::new(&request[1..], &mut self.cell_starts);
+        let (change, cells) = Change::split(request);
+        let (table, caches) = &mut self.tables[change.table()];
+        let row = Row::new(cells, &mut self.cell_starts);
         route::route(Job {
             router,
             table,
@@ -74,8 +75,8 @@ impl Session {
             caches,
             scratch: &mut self.scratch,
             reply: &mut self.reply,
-            hints: request[0] as u32,
-            change: row,
+            change,
+            sent: row,
             row,
             was_not_json: false,
             went_schemaless: false,

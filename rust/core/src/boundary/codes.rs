@@ -107,30 +107,29 @@ codes! {
         Refuse = 5,
         /// Ends a reply that is not about a record: expression.
         Result = 6,
-        /// Column id.
-        KeyColumn = 7,
+        /// Takes the key and the headers from the table's columns.
+        KeyAndHeaderColumns = 7,
         /// Schema id, expression.
         Key = 8,
-        /// Column id.
+        /// Takes the value from the table's payload column.
         ValueColumn = 9,
         /// Schema id, expression.
         Value = 10,
-        /// Name id, column id.
-        HeaderColumn = 11,
+
         /// Name id, schema id, expression.
-        Header = 12,
+        Header = 11,
         /// Name id.
-        RemoveHeader = 13,
+        RemoveHeader = 12,
         /// Name id, a count of words to skip if the record came with that header or a span set it.
-        UnlessHeader = 14,
+        UnlessHeader = 13,
         /// A count of words to skip: a tape.
-        Skip = 15,
+        Skip = 14,
         /// [`Level`], text.
-        Log = 16,
+        Log = 15,
         /// Starts two nested spans. The tracer's name id; a count of context entries (or -1) and for
         /// each two texts; then for each span its name id, the column id of its start time, a count
         /// of attributes, and for each a name id and a column id.
-        Trace = 17,
+        Trace = 16,
     }
 
     /// A value in a reply.
@@ -158,7 +157,7 @@ codes! {
         Struct = 10,
         /// Count, expressions.
         List = 11,
-        /// Shape id, the tape's offset, and an expression for the string that the tape refers to.
+        /// Shape id, the offset of the tape (after its count of words), and an expression for the string that the tape refers to.
         Expanded = 12,
     }
 
@@ -184,8 +183,11 @@ codes! {
         Column = 8,
         /// Column id, and whether to leave the default out.
         ColumnSchema = 9,
-        /// Its number; the counts of quick reads and of all reads, and for each a column id, the
-        /// quick limit and the whole row's limit; a count of watched headers and their name ids.
+        /// Its number; the index of the value's field that holds the row, or -1; the column ids of
+        /// the operation, the time of reading, the time of the commit, the key and the payload; the
+        /// counts of quick reads and of all reads, and for each a column id, the quick limit and the
+        /// whole row's limit; a count of watched headers and their name ids; a count of headers, and
+        /// for each a name id and a column id.
         Table = 10,
     }
 

@@ -12,9 +12,13 @@
 //! | `CheckTogether` | a map of options | |
 //! | `Configure` | a map of options, the logging context, whether OpenTelemetry is visible | connector and task |
 //! | `Describe` | a schema: field name, type, schema name, whether NULL has a default, fields | its table |
-//! | `Route` | one word (a set of [`Hint`]s in bits 0-7, a bit for each watched header that is present from bit 8, the table's number in bits 32-63), then a cell for each read of the table | |
+//! | `Route` | the change, then a cell for each read of the table | |
 //! | `Metrics` | | attributes: name, help, label names, rows |
 //! | `Shrink` | | |
+//!
+//! The *change* is three words. The first holds [`Hint`]s in bits 0-7, a bit for each watched header
+//! that is present in bits 8-15, the operation's letter in bits 16-31 and the table's number above.
+//! Then come the time of reading and the time of the commit, in milliseconds or `i64::MIN`.
 //!
 //! A table has *quick* reads, which are all that most records need, and further reads for the
 //! *whole* row, which the shim sends after [`Op::Resend`] or when it logs at DEBUG. A value that is
@@ -42,4 +46,5 @@ mod request;
 pub use codes::*;
 pub(crate) use pool::{Id, NO_ID};
 pub(crate) use reply::Reply;
+pub(crate) use request::Change;
 pub use request::{Cell, Cells, RequestWriter};

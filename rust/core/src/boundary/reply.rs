@@ -11,7 +11,7 @@ pub struct Reply {
 }
 
 impl Reply {
-    #[inline]
+    #[inline(always)]
     pub fn begin(&mut self) {
         self.chars.clear();
         self.words.clear();
@@ -23,7 +23,7 @@ impl Reply {
         self.words.truncate(1);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn finish(&mut self) {
         if !self.pool.unsent.is_empty() {
             self.words[0] = self.words.len() as u32;
@@ -32,7 +32,7 @@ impl Reply {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn put<const N: usize>(&mut self, words: [u32; N]) {
         self.words.extend_from_slice(&words);
     }
@@ -67,7 +67,7 @@ impl Reply {
         self.put(stored);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn emit(&mut self, topic: Id, partition: Option<i32>, timestamp: Option<i64>) {
         let time = timestamp.unwrap_or(i64::MIN);
         self.put([Op::Emit as u32, topic, partition.unwrap_or(-1) as u32, time as u32, (time >> 32) as u32]);
@@ -79,7 +79,7 @@ impl Reply {
     }
 
     /// Opens a value of this type; an expression must follow.
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self, scalar: Scalar) {
         let schema = self.scalar_schema(scalar);
         self.put([Op::Value as u32, schema]);

@@ -1,6 +1,48 @@
 //! Reads and writes the cells of a request.
 
-use super::Tag;
+use super::{Hint, Tag};
+
+/// The words that open a request to route.
+#[derive(Clone, Copy)]
+pub struct Change<'a>(&'a [u64; 3]);
+
+impl<'a> Change<'a> {
+    /// With the words of the cells.
+    #[inline]
+    pub fn split(request: &'a [u64]) -> (Self, &'a [u64]) {
+        let (change, cells) = request.split_first_chunk().expect("the request opens with the change");
+        (Self(change), cells)
+    }
+
+    #[inline]
+    pub fn has(self, hint: Hint) -> bool {
+        self.0[0] & hint as u64 != 0
+    }
+
+    pub fn watched_headers(self) -> u8 {
+        (self.0[0] >> 8) as u8
+    }
+
+    #[inline]
+    pub fn operation(self) -> u16 {
+        (self.0[0] >> 16) as u16
+    }
+
+    #[inline]
+    pub fn table(self) -> usize {
+        (self.0[0] >> 32) as usize
+    }
+
+    #[inline]
+    pub fn read_time(self) -> Option<i64> {
+        Some(self.0[1] as i64).filter(|&time| time != i64::MIN)
+    }
+
+    #[inline]
+    pub fn commit_time(self) -> Option<i64> {
+        Some(self.0[2] as i64).filter(|&time| time != i64::MIN)
+    }
+}
 
 /// One value that the shim has sent.
 #[derive(Clone, Copy, Debug)]
@@ -65,14 +107,6 @@ impl<'a> Cell<'a> {
     #[inline]
     pub(crate) fn is_null(self) -> bool {
         matches!(self, Self::Null | Self::Absent)
-    }
-
-    #[inline]
-    pub(crate) fn long(self) -> Option<i64> {
-        match self {
-            Self::Long(value) => Some(value),
-            _ => None,
-        }
     }
 
     pub(crate) fn string(self) -> Option<String> {

@@ -15,7 +15,7 @@ use crate::boundary::{Id, Op, Reply};
 use crate::json::{self, Document, Invalid};
 use recorder::Recorder;
 use shape::{Shape, Unshaped};
-use tree::Tree;
+use tree::{Tree, kind};
 
 /// What becomes of a number that neither int64 nor a double can carry.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,10 +38,10 @@ pub struct Settings {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Payload,
-    /// A CloudEvent around a payload, which is one level deeper.
-    Wrapper,
-    /// An envelope around a payload for which no schema fits.
-    SchemalessWrapper,
+    /// A CloudEvent, with the payload as its data.
+    Event,
+    /// An envelope whose first member is a payload for which no schema fits.
+    Envelope,
 }
 
 pub struct Expansion {
@@ -134,7 +134,11 @@ impl Expander {
         if settings.inexact == Inexact::Decimal {
             tape::measure_decimals(reply, tape, &mut self.tree);
         }
-        self.tree.seal(role == Role::SchemalessWrapper);
+        self.tree.seal(match role {
+            Role::Payload => 0,
+            Role::Event => kind::EVENT,
+            Role::Envelope => kind::ENVELOPE | kind::SCHEMALESS,
+        });
         let shape = match self.shapes.get(self.tree.signature()) {
             Some(shape) => shape,
             None => {

@@ -36,7 +36,7 @@ enum Type {
 }
 
 pub fn compile(tree: &Tree, settings: &Settings, reply: &mut Reply) -> Result<Shape, Unshaped> {
-    let compiler = Compiler { tree, settings };
+    let compiler = Compiler { tree, settings, in_payload: in_payload(tree) };
     let keys = compiler.keys(reply)?;
     let (slots, schema, types) = match compiler.types().and_then(|types| Some((compiler.names(&types)?, types))) {
         Some((names, types)) => {
@@ -50,11 +50,26 @@ pub fn compile(tree: &Tree, settings: &Settings, reply: &mut Reply) -> Result<Sh
     Ok(Shape { id, schema, fixes: if fixes.iter().any(|&bits| bits != 0) { fixes } else { Box::default() } })
 }
 
+/// For each node, whether it is inside the payload. The options leave what wraps that alone.
+fn in_payload(tree: &Tree) -> Vec<bool> {
+    let holds_payload = |id: NodeId| match tree.nodes[0].kinds & (kind::EVENT | kind::ENVELOPE) {
+        kind::EVENT => id != ROOT,
+        kind::ENVELOPE => id == tree.nodes[0].first_member,
+        _ => true,
+    };
+    let mut inside = vec![false; tree.nodes.len()];
+    for (id, node) in tree.nodes.iter().enumerate() {
+        inside[id] = inside[node.parent as usize] || holds_payload(node.parent);
+    }
+    inside
+}
+
 /// Works in passes over the nodes, where parents come before children, since recursion could
 /// overrun the stack of a JVM thread.
 struct Compiler<'a> {
     tree: &'a Tree,
     settings: &'a Settings,
+    in_payload: Vec<bool>,
 }
 
 impl Compiler<'_> {
@@ -70,11 +85,19 @@ impl Compiler<'_> {
         id != 0 && self.node(id).kinds & kind::ELEMENT == 0
     }
 
-    /// Whether the options drop every value of this member.
-    fn is_dropped(&self, id: usize) -> bool {
+    fn name_style(&self, id: usize) -> NameStyle {
+        if self.in_payload[id] { self.settings.names } else { NameStyle::AsWritten }
+    }
+
+    /// The kinds of value that the options drop from this node.
+    fn unwanted(&self, id: usize) -> u16 {
         let nulls = if self.settings.drop_nulls { kind::NULL } else { 0 };
         let empty_arrays = if self.settings.drop_empty_arrays { kind::EMPTY_ARRAY } else { 0 };
-        self.is_member(id) && self.node(id).kinds & kind::VALUES & !(nulls | empty_arrays) == 0
+        if self.is_member(id) && self.in_payload[id] { nulls | empty_arrays } else { 0 }
+    }
+
+    fn is_dropped(&self, id: usize) -> bool {
+        self.node(id).kinds & kind::VALUES & !self.unwanted(id) == 0
     }
 
     /// The field name of each node that has one.
@@ -91,7 +114,7 @@ impl Compiler<'_> {
                 return Ok(NO_ID);
             }
             name.clear();
-            push_name(&mut name, self.tree.key(id as NodeId), self.settings.names);
+            push_name(&mut name, self.tree.key(id as NodeId), self.name_style(id));
             let key = reply.pooled_text(&name);
             let is_distinct =
                 self.settings.names == NameStyle::AsWritten || adjusted.insert((self.node(id).parent, key));
@@ -138,7 +161,7 @@ impl Compiler<'_> {
             let path = if self.is_member(id) {
                 let prefix = parent.filter(|parent| !text::is_blank(parent));
                 let mut path = prefix.map_or_else(Vec::new, |prefix| [prefix, &[b'.'.into()]].concat());
-                push_name(&mut path, self.tree.key(id as NodeId), self.settings.names);
+                push_name(&mut path, self.tree.key(id as NodeId), self.name_style(id));
                 Some(path)
             } else {
                 parent.filter(|_| types[id] == Type::Struct).map(<[u16]>::to_vec)
@@ -208,7 +231,7 @@ impl Compiler<'_> {
     fn fixes(&self, id: usize, chosen: Option<Type>) -> u8 {
         let has = |kinds| self.node(id).kinds & kinds != 0;
         let when = |wanted: bool, bits: u8| if wanted { bits } else { 0 };
-        let is_member = self.is_member(id);
+
         match chosen {
             Some(Type::Scalar(Scalar::Int64)) => when(has(kind::INT), fix::TO_LONG),
             Some(Type::Scalar(Scalar::Float64)) => when(has(kind::INT | kind::LONG), fix::TO_DOUBLE),
@@ -216,11 +239,8 @@ impl Compiler<'_> {
             Some(_) => when(self.is_dropped(id) && has(kind::EMPTY_ARRAY), fix::OMIT_EMPTY_ARRAY),
             None => {
                 when(has(kind::DECIMAL), fix::DECIMAL_TO_TEXT)
-                    | when(is_member && self.settings.drop_nulls && has(kind::NULL), fix::OMIT_NULL)
-                    | when(
-                        is_member && self.settings.drop_empty_arrays && has(kind::EMPTY_ARRAY),
-                        fix::OMIT_EMPTY_ARRAY,
-                    )
+                    | when(has(self.unwanted(id) & kind::NULL), fix::OMIT_NULL)
+                    | when(has(self.unwanted(id) & kind::EMPTY_ARRAY), fix::OMIT_EMPTY_ARRAY)
             }
         }
     }

@@ -27,6 +27,9 @@ pub mod kind {
     pub const UNEVEN: u16 = 1 << 12;
     /// On the root: the value gets no schema.
     pub const SCHEMALESS: u16 = 1 << 13;
+    /// On the root: the text is a CloudEvent, or an envelope, around the payload.
+    pub const EVENT: u16 = 1 << 14;
+    pub const ENVELOPE: u16 = 1 << 15;
 }
 
 /// Past this many added nulls, the size of a padded array could grow with the square of the text's.
@@ -87,12 +90,12 @@ impl Tree {
         self.nodes[0].kinds & (kind::OBJECT | kind::ARRAY | kind::EMPTY_ARRAY) != 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn node(&mut self, id: NodeId) -> &mut Node {
         &mut self.nodes[id as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn key(&self, id: NodeId) -> &[u8] {
         key_of(&self.nodes, &self.bytes, id)
     }
@@ -103,7 +106,7 @@ impl Tree {
         std::iter::successors(first, move |&id| some(self.nodes[id as usize].next_member))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn element(&mut self, array: NodeId) -> NodeId {
         if self.node(array).element == ROOT {
             self.node(array).element = self.nodes.len() as NodeId;
@@ -113,14 +116,14 @@ impl Tree {
     }
 
     /// The node for `key` in the latest object of `object`, where `previous` was the member before.
-    #[inline]
+    #[inline(always)]
     pub fn member(&mut self, object: NodeId, previous: NodeId, key: &[u8]) -> NodeId {
         let Node { objects, first_member, .. } = *self.node(object);
         if objects == 1 {
             return self.add_member(object, key);
         }
         let expected = if previous == ROOT { first_member } else { self.node(previous).next_member };
-        let id = if expected != ROOT && self.key(expected) == key {
+        let id = if expected != ROOT && same(self.key(expected), key) {
             expected
         } else if let Some(found) = self.search(object, previous, key) {
             found
@@ -134,7 +137,7 @@ impl Tree {
         id
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_member(&mut self, object: NodeId, key: &[u8]) -> NodeId {
         let id = self.nodes.len() as NodeId;
         let parent = self.node(object);
@@ -156,6 +159,7 @@ impl Tree {
         id
     }
 
+    #[inline(never)]
     fn search(&mut self, object: NodeId, previous: NodeId, key: &[u8]) -> Option<NodeId> {
         let found = if self.node(object).members <= MAX_SCANNED {
             self.members(object).find(|&id| self.key(id) == key)?
@@ -187,8 +191,8 @@ impl Tree {
         nodes[object as usize].last_indexed = last_member;
     }
 
-    /// Settles what only the whole text shows, and completes the signature.
-    pub fn seal(&mut self, schemaless: bool) {
+    /// Settles what only the whole text shows, and completes the signature. `root` is bits for the root.
+    pub fn seal(&mut self, root: u16) {
         let keys_end = self.bytes.len();
         self.bytes.resize(keys_end + (self.nodes.len() + 1) * 12, 0);
         let (descriptions, _) = self.bytes[keys_end..].as_chunks_mut::<12>();
@@ -198,7 +202,7 @@ impl Tree {
             let objects = self.nodes[self.nodes[id].parent as usize].objects;
             let node = &mut self.nodes[id];
             if id == 0 {
-                node.kinds |= if schemaless || padding > MAX_PADDING { kind::SCHEMALESS } else { 0 };
+                node.kinds |= root | if padding > MAX_PADDING { kind::SCHEMALESS } else { 0 };
             } else if node.kinds & kind::ELEMENT == 0 && node.visits < objects {
                 node.kinds |= kind::UNEVEN;
                 padding += u64::from(objects - node.visits);
@@ -213,8 +217,20 @@ impl Tree {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn key_of<'a>(nodes: &[Node], bytes: &'a [u8], id: NodeId) -> &'a [u8] {
     let node = &nodes[id as usize];
     &bytes[node.key_start as usize..][..node.key_length as usize]
+}
+
+/// Most keys are short, and for those two overlapping words are quicker than a call to `memcmp`.
+#[inline(always)]
+fn same(a: &[u8], b: &[u8]) -> bool {
+    match a.len() {
+        length if length != b.len() => false,
+        length @ 1..4 => a[0] == b[0] && a[length / 2] == b[length / 2] && a[length - 1] == b[length - 1],
+        4..8 => a.first_chunk::<4>() == b.first_chunk() && a.last_chunk::<4>() == b.last_chunk(),
+        8..=16 => a.first_chunk::<8>() == b.first_chunk() && a.last_chunk::<8>() == b.last_chunk(),
+        _ => a == b,
+    }
 }

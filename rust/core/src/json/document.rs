@@ -5,6 +5,7 @@
 //! into the real text, which is where values are taken from.
 
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, NumberAny, Peek};
+use serde::de::IgnoredAny;
 use smallvec::SmallVec;
 
 use crate::text::BYTE_ORDER_MARK;
@@ -93,10 +94,21 @@ impl Document {
     }
 
     pub fn check(&mut self, text: &[u16]) -> Result<(), Invalid> {
-        self.visit(text, MAX_DEPTH, &mut Checker)
+        self.load(text)?;
+        // serde_json is the quickest to say yes, but it minds no depth.
+        let is_shallow = text.len() <= 2 * MAX_DEPTH || count_openings(&self.narrow) <= MAX_DEPTH;
+        if is_shallow && serde_json::from_slice::<IgnoredAny>(&self.narrow).is_ok() {
+            return Ok(());
+        }
+        self.walk(MAX_DEPTH, &mut Checker)
     }
 
     pub fn visit(&mut self, text: &[u16], max_depth: usize, visitor: &mut impl Visitor) -> Result<(), Invalid> {
+        self.load(text)?;
+        self.walk(max_depth, visitor)
+    }
+
+    fn load(&mut self, text: &[u16]) -> Result<(), Invalid> {
         if is_too_large(text) {
             return Err(Invalid::TooLarge);
         }
@@ -105,6 +117,10 @@ impl Document {
         if without_mark(text).start > 0 {
             self.narrow[0] = b' ';
         }
+        Ok(())
+    }
+
+    fn walk(&mut self, max_depth: usize, visitor: &mut impl Visitor) -> Result<(), Invalid> {
         let mut masked = false;
         loop {
             visitor.restart();
@@ -117,6 +133,19 @@ impl Document {
             }
         }
     }
+}
+
+/// Stops counting once past the depth limit.
+fn count_openings(narrow: &[u8]) -> usize {
+    let mut count = 0;
+    // Sums that fit a byte, which the compiler turns into vector instructions.
+    for block in narrow.chunks(224) {
+        count += usize::from(block.iter().map(|&byte| u8::from(byte | 0x20 == b'{')).sum::<u8>());
+        if count > MAX_DEPTH {
+            break;
+        }
+    }
+    count
 }
 
 fn is_too_large(text: &[u16]) -> bool {
@@ -165,10 +194,6 @@ fn mask_what_the_parser_refuses(narrow: &mut [u8]) {
 
 /// Iterative, so that depth costs no stack on a thread that is the JVM's.
 fn walk<V: Visitor>(narrow: &[u8], max_depth: usize, visitor: &mut V) -> Result<(), Invalid> {
-    let span_of = |part: &[u8]| {
-        let start = part.as_ptr().addr() - narrow.as_ptr().addr();
-        start..start + part.len()
-    };
     let mut parser = Jiter::new(narrow);
     let mut outer = SmallVec::<[(bool, V::Frame); 16]>::new();
     let mut peek = parser.peek()?;
@@ -184,7 +209,7 @@ fn walk<V: Visitor>(narrow: &[u8], max_depth: usize, visitor: &mut V) -> Result<
             let first = if is_object {
                 match parser.next_object_bytes()? {
                     Some(key) => {
-                        visitor.key(&mut frame, narrow, span_of(key));
+                        visitor.key(&mut frame, narrow, span_in(narrow, key));
                         Some(parser.peek()?)
                     }
                     None => None,
@@ -207,7 +232,7 @@ fn walk<V: Visitor>(narrow: &[u8], max_depth: usize, visitor: &mut V) -> Result<
         while let Some((is_object, frame)) = &mut current {
             if *is_object {
                 if let Some(key) = parser.next_key_bytes()? {
-                    visitor.key(frame, narrow, span_of(key));
+                    visitor.key(frame, narrow, span_in(narrow, key));
                     peek = parser.peek()?;
                     continue 'value;
                 }
@@ -222,6 +247,12 @@ fn walk<V: Visitor>(narrow: &[u8], max_depth: usize, visitor: &mut V) -> Result<
         }
         return Ok(parser.finish()?);
     }
+}
+
+#[inline(always)]
+fn span_in(narrow: &[u8], part: &[u8]) -> Span {
+    let start = part.as_ptr().addr() - narrow.as_ptr().addr();
+    start..start + part.len()
 }
 
 #[inline(always)]

@@ -41,31 +41,28 @@ impl Counter {
     }
 }
 
-/// Bucket `n` ends at `2^(FIRST + n * STEP)`; the last has no end.
-pub struct Histogram<const FIRST: u32, const STEP: u32, const BUCKETS: usize> {
-    buckets: [Counter; BUCKETS],
+/// Counts values by their length in bits, so bucket `n` ends at `2^n`.
+pub struct Histogram {
+    buckets: [Counter; 65],
     sum: Counter,
 }
 
-impl<const FIRST: u32, const STEP: u32, const BUCKETS: usize> Histogram<FIRST, STEP, BUCKETS> {
+impl Histogram {
     fn new() -> Self {
         Self { buckets: std::array::from_fn(|_| Counter::default()), sum: Counter::default() }
     }
 
     #[inline]
     pub fn record(&self, value: u64) {
-        let bits = u64::BITS - value.saturating_sub(1).leading_zeros();
-        self.buckets[(bits.saturating_sub(FIRST).div_ceil(STEP) as usize).min(BUCKETS - 1)].add(1);
+        self.buckets[(u64::BITS - value.saturating_sub(1).leading_zeros()) as usize].add(1);
         self.sum.add(value);
     }
 }
 
 pub struct Counters {
     last_event_ms: AtomicU64,
-    /// From 64 to 64 Mi.
-    pub payload_size: Histogram<6, 2, 12>,
-    /// From 8 ms, since the coarse clock ticks about every 4, to over an hour.
-    pub lag_ms: Histogram<3, 1, 21>,
+    pub payload_size: Histogram,
+    lag_ms: Histogram,
     pub not_json: Counter,
     pub schemaless: Counter,
     pub dropped: [Counter; DROP_CODES.len()],
@@ -77,7 +74,7 @@ pub struct Counters {
 impl Counters {
     #[inline]
     pub fn event(&self, stream: usize, commit_ms: Option<i64>) {
-        let now = coarsetime::Clock::now_since_epoch().as_millis();
+        let now = crate::clock::now_ms();
         self.streams[stream].add(1);
         self.last_event_ms.store(now, Relaxed);
         if let Some(commit_ms) = commit_ms {

@@ -58,8 +58,11 @@ impl Metrics {
         report.by_reason("Dropped", "Records that are no events.", &DROP_CODES, |counters| &counters.dropped);
         report.by_reason("BadRows", "Bad rows, dead letters included.", &Reason::CODES, |counters| &counters.bad_rows);
         report.by_reason("DeadLetters", "Dead letters.", &Reason::CODES, |counters| &counters.dead_letters);
-        report.histogram("PayloadSize", "Payload sizes, in characters or bytes.", |counters| &counters.payload_size);
-        report.histogram("LagMs", "Milliseconds from commit to routing.", |counters| &counters.lag_ms);
+        report.histogram("PayloadSize", "Payload sizes, in characters or bytes.", (6..=26).step_by(2), |counters| {
+            &counters.payload_size
+        });
+        // From 8 ms, since the clock ticks about every 4, to over an hour.
+        report.histogram("LagMs", "Milliseconds from commit to routing.", 3..=22, |counters| &counters.lag_ms);
         report.write(reply);
     }
 }
@@ -84,19 +87,19 @@ impl Report<'_> {
         self.table(name, help, &["reason"], rows);
     }
 
-    fn histogram<const FIRST: u32, const STEP: u32, const BUCKETS: usize>(
+    /// Shows the buckets that end at 2 to each of `powers`.
+    fn histogram(
         &mut self,
         name: &str,
         help: &'static str,
-        histogram: fn(&Counters) -> &Histogram<FIRST, STEP, BUCKETS>,
+        powers: impl Iterator<Item = usize>,
+        histogram: fn(&Counters) -> &Histogram,
     ) {
-        let mut count = 0;
-        let mut rows = Vec::new();
-        for bucket in 0..BUCKETS {
-            count += self.sum(|counters| &histogram(counters).buckets[bucket]);
-            let end = (bucket + 1 < BUCKETS).then(|| (1u64 << (FIRST + bucket as u32 * STEP)).to_string());
-            rows.push((vec![end.unwrap_or_else(|| "+Inf".into())], count));
-        }
+        let buckets: Vec<_> =
+            (0..=u64::BITS as usize).map(|bucket| self.sum(|counters| &histogram(counters).buckets[bucket])).collect();
+        let count = buckets.iter().sum();
+        let row = |power: usize| (vec![(1u64 << power).to_string()], buckets[..=power].iter().sum());
+        let rows = powers.map(row).chain([(vec!["+Inf".into()], count)]).collect();
         self.table(&format!("{name}Buckets"), help, &["le"], rows);
         self.single(&format!("{name}Count"), help, count);
         self.single(&format!("{name}Sum"), help, self.sum(|counters| &histogram(counters).sum));

@@ -1,5 +1,6 @@
 //! Binds names to columns, and gathers what the shim is to read from each record.
 
+use super::EventPlan;
 use super::names::{self, Unmatched};
 use super::schema::Field;
 use crate::boundary::{Definition, Id, NO_ID, Reply, Source};
@@ -156,7 +157,7 @@ impl<'a> Binder<'a> {
         }
     }
 
-    pub fn read_id(&mut self, column: Id, limit: u32) -> Slot {
+    fn read_id(&mut self, column: Id, limit: u32) -> Slot {
         let slot = self.reads.iter().position(|read| read.column == column).unwrap_or_else(|| {
             self.reads.push(Read { column, quick_limit: HEAD, whole_limit: HEAD });
             self.reads.len() - 1
@@ -179,12 +180,21 @@ impl<'a> Binder<'a> {
         self.quick_reads = Some(self.reads.len());
     }
 
-    pub fn define_table(&mut self, watched_headers: &[&str]) -> Id {
-        let quick_reads = self.quick_reads.unwrap_or(self.reads.len());
-        let mut words = vec![Definition::Table as u32, self.table, quick_reads as u32, self.reads.len() as u32];
+    /// `change` is the columns of the operation and the two times.
+    pub fn define_table(&mut self, change: [Option<Id>; 3], watched_headers: &[&str], event: Option<&EventPlan>) -> Id {
+        let id = |column: &Column| column.held.as_ref().map(|held| held.id);
+        let row = self.row.and_then(|(_, outer)| outer).map_or(NO_ID, |outer| outer as u32);
+        let mut words = vec![Definition::Table as u32, self.table, row];
+        let moved = [event.and_then(|event| id(&event.key)), event.and_then(|event| id(&event.payload))];
+        words.extend(change.into_iter().chain(moved).map(|id| id.unwrap_or(NO_ID)));
+        words.extend([self.quick_reads.unwrap_or(self.reads.len()) as u32, self.reads.len() as u32]);
         words.extend(self.reads.iter().flat_map(|read| [read.column, read.quick_limit, read.whole_limit]));
         words.push(watched_headers.len() as u32);
         words.extend(watched_headers.iter().map(|name| self.reply.pooled_str(name)));
+        let headers = event.iter().flat_map(|event| &event.headers);
+        let headers: Vec<_> = headers.filter_map(|(name, column)| Some([*name, id(column)?])).collect();
+        words.push(headers.len() as u32);
+        words.extend(headers.as_flattened());
         self.reply.define(&words)
     }
 }

@@ -45,23 +45,17 @@ pub struct MessageSlots {
     pub members: Vec<WantedMember>,
 }
 
-/// The cells that are about the change, not the row.
-pub struct ChangeSlots {
-    pub operation: Slot,
-    pub deleted: Slot,
-    pub read_time: Slot,
-    pub commit_time: Slot,
-    pub topic: Slot,
-    pub offset: Slot,
-}
-
 pub struct Table {
     pub id: Id,
     pub kind: Kind,
     /// From the schema's name, where that tells.
     pub name: Option<String>,
     pub row_schema_name: Option<String>,
-    pub change: ChangeSlots,
+    /// A flat row's `__deleted`.
+    pub deleted: Slot,
+    /// The record's topic and offset, read with the whole row.
+    pub topic: Slot,
+    pub offset: Slot,
     /// Or why the options do not fit the table.
     pub event: Result<EventPlan, String>,
     /// Read for dead letters only.
@@ -79,7 +73,8 @@ impl Table {
         let is_flat = row.is_some_and(|(_, outer)| outer.is_none());
         let mut binder = Binder::new(number, row, reply);
         let mut event = if is_ours { EventPlan::new(config, &mut binder) } else { Err(String::new()) };
-        let mut change = if is_ours { ChangeSlots::read(&value, is_flat, &mut binder) } else { ChangeSlots::NONE };
+        let change = if is_ours { change_columns(&value, is_flat, &mut binder) } else { [None; 3] };
+        let deleted = if is_flat { binder.read_path(&value, "__deleted", None, UNLIMITED) } else { NOT_READ };
         if let Kind::Messages(slots) = &mut kind {
             slots.prefix = binder.read_path(&value, "message", Some("prefix"), UNLIMITED);
             slots.content = binder.read_path(&value, "message", Some("content"), MAX_BYTES as u32);
@@ -88,8 +83,8 @@ impl Table {
         }
 
         binder.end_quick_reads();
-        change.topic = binder.read_source(Source::Topic);
-        change.offset = binder.read_source(Source::Offset);
+        let topic = binder.read_source(Source::Topic);
+        let offset = binder.read_source(Source::Offset);
         let mut all_columns = Vec::new();
         if let Ok(event) = &mut event {
             event.read_whole(&mut binder);
@@ -106,11 +101,13 @@ impl Table {
         let watched = if config.expansion.is_some() && is_ours { &CONVERTER_HEADERS[..] } else { &[] };
         let name = value.schema_name.as_deref().filter(|name| !name.starts_with(MESSAGE_SCHEMA));
         Self {
-            id: binder.define_table(watched),
+            id: binder.define_table(change, watched, event.as_ref().ok()),
             kind,
             name: name.map(|name| name.trim_end_matches(".Envelope").trim_end_matches(".Value").to_owned()),
             row_schema_name: row.and_then(|(row, _)| row.schema_name.clone()),
-            change,
+            deleted,
+            topic,
+            offset,
             event,
             all_columns,
             spans,
@@ -118,7 +115,7 @@ impl Table {
     }
 
     /// `present` has a bit for each watched header that the record has.
-    pub fn feeds_cloudevents_converter(present: u32) -> bool {
+    pub fn feeds_cloudevents_converter(present: u8) -> bool {
         present.count_ones() as usize == CONVERTER_HEADERS.len()
     }
 }
@@ -133,14 +130,14 @@ fn classify<'a>(value: &'a Field, config: &Config) -> (Kind, Option<(&'a Field, 
             Some((index, after)) if after.connect_type == "STRUCT" => (Kind::Changes, Some((after, Some(index)))),
             Some((_, after)) if after.connect_type == "STRING" => (
                 Kind::Unserved(
-                    "they are from MongoDB, which this router does not serve. Use Debezium's \
+                    "it is from MongoDB, which this router does not serve. Use Debezium's \
                      io.debezium.connector.mongodb.transforms.outbox.MongoEventRouter",
                 ),
                 None,
             ),
             _ => (
                 Kind::Unserved(
-                    "their envelope has no row in 'after'. Put the router before any transform that removes it",
+                    "its envelope has no row in 'after'. Put the router before any transform that removes it",
                 ),
                 None,
             ),
@@ -156,33 +153,13 @@ fn classify<'a>(value: &'a Field, config: &Config) -> (Kind, Option<(&'a Field, 
     }
 }
 
-impl ChangeSlots {
-    const NONE: Self = Self {
-        operation: NOT_READ,
-        deleted: NOT_READ,
-        read_time: NOT_READ,
-        commit_time: NOT_READ,
-        topic: NOT_READ,
-        offset: NOT_READ,
-    };
-
-    fn read(value: &Field, is_flat: bool, binder: &mut Binder<'_>) -> Self {
-        if !is_flat {
-            return Self {
-                operation: binder.read_path(value, "op", None, UNLIMITED),
-                read_time: binder.read_path(value, "ts_ms", None, UNLIMITED),
-                commit_time: binder.read_path(value, "source", Some("ts_ms"), UNLIMITED),
-                ..Self::NONE
-            };
-        }
-        let read_time = binder.read_source(Source::Timestamp);
-        let commit_time = binder.read_path(value, "__source_ts_ms", None, UNLIMITED);
-        Self {
-            operation: binder.read_path(value, "__op", None, UNLIMITED),
-            deleted: binder.read_path(value, "__deleted", None, UNLIMITED),
-            read_time,
-            commit_time: if commit_time == NOT_READ { read_time } else { commit_time },
-            ..Self::NONE
-        }
+/// The operation, the time of reading and the time of the commit.
+fn change_columns(value: &Field, is_flat: bool, binder: &mut Binder<'_>) -> [Option<Id>; 3] {
+    if is_flat {
+        let timestamp = Some(binder.column_id(Source::Timestamp as usize, None));
+        [binder.path_id(value, "__op", None), timestamp, binder.path_id(value, "__source_ts_ms", None).or(timestamp)]
+    } else {
+        [("op", None), ("ts_ms", None), ("source", Some("ts_ms"))]
+            .map(|(outer, inner)| binder.path_id(value, outer, inner))
     }
 }

@@ -86,7 +86,7 @@ impl Job<'_> {
         };
         if mode == ContentMode::Structured {
             self.reply.set_header("content-type", STRUCTURED);
-            return self.deliver_json(plan, &event.json(), Role::Payload);
+            return self.deliver_json(plan, &event.json(), Role::Event);
         }
         if attributes
             .content_type()
@@ -111,7 +111,7 @@ impl Job<'_> {
             Data::Text(units) => return self.data_value(plan, &Text::owned(units).whole(), false),
             Data::Bytes(_) if !self.values_are_bytes(plan) => {
                 let problem = "holds a CloudEvent with data_base64, whose bytes cannot stand among text values. Set \
-                               value.format=bytes, with a converter for bytes";
+                               value.format=bytes, with a converter for bytes, and restart the task to route it";
                 return bad(Reason::BinaryData, problem);
             }
             Data::Bytes(bytes) => {
@@ -171,7 +171,7 @@ impl Job<'_> {
             }
         };
         self.reply.set_header("content-type", STRUCTURED);
-        self.deliver_json(plan, &Splice { before: &event, after: "}", ..json.json() }, Role::Wrapper)
+        self.deliver_json(plan, &Splice { before: &event, after: "}", ..json.json() }, Role::Event)
     }
 
     fn row_attributes(

@@ -22,7 +22,10 @@ impl Job<'_> {
         route: Route,
         expanded: Option<(&Expansion, &Splice<'_>)>,
     ) -> Result<(), Stop> {
-        let version = self.whole_number(plan.schema_version.as_ref(), Reason::InvalidSchemaVersion, i32::MIN)?;
+        let version = match &plan.schema_version {
+            Some(column) => self.whole_number(column, Reason::InvalidSchemaVersion, i32::MIN)?,
+            None => None,
+        };
         let payload_schema = expanded.and_then(|(expansion, _)| expansion.schema);
         // All that the schema is made of, so that it never goes stale.
         let mut key = SmallVec::<[u32; 12]>::new();
@@ -84,10 +87,5 @@ impl Job<'_> {
             }
             value => write::cell(object, value),
         }
-    }
-
-    /// Whether this logical message has no such member.
-    fn lacks(&self, column: &Column) -> bool {
-        column.held.is_none() && matches!(self.row.cell(column.slot), Cell::Absent)
     }
 }

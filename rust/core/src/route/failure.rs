@@ -23,7 +23,7 @@ impl Job<'_> {
     #[cold]
     fn stop(&mut self, fault: Fault) -> bool {
         self.reply.retract();
-        if !self.has(Hint::WholeRow) {
+        if !self.change.has(Hint::WholeRow) {
             self.reply.put([Op::Resend as u32]);
             return false;
         }
@@ -62,15 +62,19 @@ impl Job<'_> {
         error: &str,
     ) -> Result<(), Stop> {
         self.warn(Warning::DeadLetter, Level::Warn, || {
-            format!("goes to the dead-letter topic {} ({}): {cause}", quoted(topic), reason.code())
+            format!(
+                "goes to the dead-letter topic {} ({}): {cause}. Repair the row from there and insert it again",
+                quoted(topic),
+                reason.code()
+            )
         })?;
-        self.key(plan);
+        self.typed(&[Op::Key as u32], &plan.key);
         let id = self.reply.pooled_str("id");
         self.reply.put([Op::RemoveHeader as u32, id]);
         self.column_header(id, &plan.id);
         self.reply.set_header("outbox.error.reason", reason.code());
         self.reply.set_header("outbox.error.message", error);
-        self.reply.set_header("outbox.source.topic", &write::plain(self.change.cell(self.table.change.topic)));
+        self.reply.set_header("outbox.source.topic", &write::plain(self.sent.cell(self.table.topic)));
         let row = match &self.table.kind {
             Kind::Messages(slots) => message::as_json(self, slots),
             _ => {
@@ -82,7 +86,7 @@ impl Job<'_> {
         self.open_text_value(self.values_are_bytes(plan));
         self.reply.str_expr(&row);
         let topic = self.reply.pooled_str(topic);
-        self.reply.emit(topic, None, self.change_time());
+        self.reply.emit(topic, None, self.change.read_time());
         self.counters.dead_letters[reason as usize].add(1);
         Ok(())
     }

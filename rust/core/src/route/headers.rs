@@ -9,20 +9,25 @@ use crate::text;
 
 impl Job<'_> {
     #[inline]
-    pub(super) fn key(&mut self, plan: &EventPlan) {
-        match &plan.key.held {
-            Some(held) => self.reply.put([Op::KeyColumn as u32, held.id]),
-            None => self.typed(&[Op::Key as u32], &plan.key),
+    pub(super) fn key_and_headers(&mut self, plan: &EventPlan) {
+        if plan.key.held.is_some() {
+            return self.reply.put([Op::KeyAndHeaderColumns as u32]);
+        }
+        self.typed(&[Op::Key as u32], &plan.key);
+        for (name, column) in &plan.headers {
+            self.column_header(*name, column);
         }
     }
 
-    #[inline]
     pub(super) fn column_header(&mut self, name: Id, column: &Column) {
-        match &column.held {
-            Some(held) => self.reply.put([Op::HeaderColumn as u32, name, held.id]),
-            None if matches!(self.row.cell(column.slot), Cell::Absent) => {}
-            None => self.typed(&[Op::Header as u32, name], column),
+        if !self.lacks(column) {
+            self.typed(&[Op::Header as u32, name], column);
         }
+    }
+
+    /// Whether this logical message has no such member.
+    pub(super) fn lacks(&self, column: &Column) -> bool {
+        column.held.is_none() && matches!(self.row.cell(column.slot), Cell::Absent)
     }
 
     /// An op that ends with a column's schema and value.

@@ -3,8 +3,9 @@
 use hashbrown::HashMap;
 
 use super::Row;
-use super::topics::Route;
-use crate::boundary::{Cell, Hint, Id, Level, Reply};
+use super::topics::Routes;
+use crate::boundary::{Cell, Change, Hint, Id, Level, Reply};
+use crate::clock;
 use crate::config::Config;
 use crate::expand::Expander;
 use crate::fault::{Fault, Stop};
@@ -18,7 +19,7 @@ use crate::warnings::{LAST_TURN_NOTE, Turn, Warning};
 /// What was worked out for earlier records of a table.
 #[derive(Default)]
 pub struct Caches {
-    pub(super) routes: HashMap<Box<[u64]>, Route>,
+    pub(super) routes: Routes,
     pub(super) envelopes: HashMap<Box<[u32]>, Id>,
 }
 
@@ -35,10 +36,9 @@ pub struct Job<'a> {
     pub caches: &'a mut Caches,
     pub scratch: &'a mut Scratch,
     pub reply: &'a mut Reply,
-    /// The low half of the request's first word.
-    pub hints: u32,
+    pub change: Change<'a>,
     /// The cells that the shim sent.
-    pub change: Row<'a>,
+    pub sent: Row<'a>,
     /// The cells that the plan's columns refer to: the same, unless they are from a logical message.
     pub row: Row<'a>,
     pub was_not_json: bool,
@@ -51,13 +51,8 @@ impl<'a> Job<'a> {
         &self.router.config
     }
 
-    #[inline]
-    pub(super) fn has(&self, hint: Hint) -> bool {
-        self.hints & hint as u32 != 0
-    }
-
     pub(super) fn need_whole_row(&self) -> Result<(), Stop> {
-        if self.has(Hint::WholeRow) { Ok(()) } else { Err(Box::new(Fault::NeedsWholeRow)) }
+        if self.change.has(Hint::WholeRow) { Ok(()) } else { Err(Box::new(Fault::NeedsWholeRow)) }
     }
 
     /// Logs a sentence about the event, unless too many of its kind were logged of late.
@@ -67,7 +62,7 @@ impl<'a> Job<'a> {
         level: Level,
         predicate: impl FnOnce() -> String,
     ) -> Result<(), Stop> {
-        let now = coarsetime::Clock::now_since_epoch().as_secs();
+        let now = clock::now_ms() / 1000;
         if !self.router.warnings.is_due(warning, now) {
             return Ok(());
         }
@@ -84,13 +79,13 @@ impl<'a> Job<'a> {
 
     /// Names the event by its id, or else by its offset. Needs the whole row.
     pub(super) fn subject(&self) -> String {
-        let topic = || write::plain(self.change.cell(self.table.change.topic));
+        let topic = || write::plain(self.sent.cell(self.table.topic));
         let table = quoted(&self.table.name.clone().unwrap_or_else(topic));
         let id = self.table.event.as_ref().map_or(Cell::Absent, |plan| self.row.cell(plan.id.slot));
         if !id.is_null() {
             return format!("Outbox event {} from {table}", quoted(&write::plain(id)));
         }
-        let entries = self.change.cell(self.table.change.offset).parts().pairs();
+        let entries = self.sent.cell(self.table.offset).parts().pairs();
         let offset: Vec<_> = entries
             .map(|(name, value)| format!("{}={}", write::plain(name), write::plain(value)))
             // These hold primary keys.

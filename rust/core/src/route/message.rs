@@ -14,13 +14,13 @@ use crate::text::{self, quoted};
 pub fn route(job: Job<'_>, slots: &MessageSlots) -> bool {
     let (mut cells, mut starts) = (RequestWriter::default(), Vec::new());
     let mut job = Job { row: Row::default(), ..job };
-    if job.change.cell(slots.prefix).string() != job.config().message_prefix {
+    if job.sent.cell(slots.prefix).string() != job.config().message_prefix {
         let outcome = job.pass();
         return job.settle(outcome);
     }
     let read = read_row(&mut job, slots, &mut cells);
     job.row = Row::new(&cells.0, &mut starts);
-    let outcome = if job.change.cell(slots.transaction).is_null() {
+    let outcome = if job.sent.cell(slots.transaction).is_null() {
         let cause = "the logical message is not transactional, so its transaction may have rolled back. Pass true \
                      as the first argument of pg_logical_emit_message";
         Err(bad_row(Reason::NonTransactionalMessage, cause.into()))
@@ -34,7 +34,7 @@ pub fn route(job: Job<'_>, slots: &MessageSlots) -> bool {
 fn read_row(job: &mut Job<'_>, slots: &MessageSlots, cells: &mut RequestWriter) -> Result<(), Stop> {
     let unusable =
         |reason, problem: &dyn std::fmt::Display| bad_row(reason, format!("the logical message's content {problem}"));
-    let content = match job.change.cell(slots.content) {
+    let content = match job.sent.cell(slots.content) {
         Cell::Bytes(bytes) => {
             text::decode_utf8(bytes).ok_or_else(|| unusable(Reason::InvalidMessage, &"is not UTF-8"))?
         }
@@ -90,14 +90,14 @@ fn push_member(cells: &mut RequestWriter, json: &[u16], is_payload: bool) {
 
 /// The message for a dead letter: its content if that is a row, and otherwise an object around it.
 pub fn as_json(job: &Job<'_>, slots: &MessageSlots) -> String {
-    let content = job.change.cell(slots.content);
+    let content = job.sent.cell(slots.content);
     if !job.row.is_empty()
         && let Some(row) = write::source(content)
     {
         return text::string(&row[without_mark(&row)]);
     }
     let mut object = String::from("{");
-    for (name, value) in [("prefix", job.change.cell(slots.prefix)), ("content", content)] {
+    for (name, value) in [("prefix", job.sent.cell(slots.prefix)), ("content", content)] {
         write::key(&mut object, name);
         write::cell(&mut object, value);
     }

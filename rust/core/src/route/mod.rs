@@ -19,16 +19,18 @@ pub use time::TimeUnit;
 use crate::boundary::{Cell, Hint, Level, Op};
 use crate::config::OnUpdate;
 use crate::fault::{Reason, Stop, bad_column, fatal};
+use crate::json::write;
 use crate::metrics::Dropped;
-use crate::plan::{Column, EventPlan, Kind};
+use crate::plan::{Column, EventPlan, Kind, NOT_READ};
 use crate::text::{self, quoted};
 use crate::warnings::Warning;
 
 /// Whether the reply is final, and not a request for the whole row.
+#[inline]
 pub fn route(mut job: Job<'_>) -> bool {
     let outcome = match &job.table.kind {
-        _ if job.has(Hint::NullValue) => job.drop_record(Dropped::Tombstone),
-        Kind::Changes => job.change(),
+        _ if job.change.has(Hint::NullValue) => job.drop_record(Dropped::Tombstone),
+        Kind::Changes => job.row_change(),
         Kind::Foreign => job.pass(),
         Kind::Unserved(reason) => Err(fatal(*reason)),
         Kind::Messages(slots) => return message::route(job, slots),
@@ -38,18 +40,9 @@ pub fn route(mut job: Job<'_>) -> bool {
 
 impl<'a> Job<'a> {
     #[inline]
-    fn change(&mut self) -> Result<(), Stop> {
-        let slots = &self.table.change;
-        let is_deleted = match self.change.cell(slots.deleted) {
-            Cell::Boolean(deleted) => deleted,
-            Cell::Text(deleted) => text::equals(deleted, "true"),
-            _ => false,
-        };
-        let operation = match self.change.cell(slots.operation) {
-            Cell::Text(&[letter]) => u8::try_from(letter).unwrap_or(0).to_ascii_lowercase(),
-            _ => 0,
-        };
-        match operation {
+    fn row_change(&mut self) -> Result<(), Stop> {
+        let is_deleted = self.table.deleted != NOT_READ && write::plain(self.sent.cell(self.table.deleted)) == "true";
+        match u8::try_from(self.change.operation()).unwrap_or(0).to_ascii_lowercase() {
             _ if is_deleted => self.drop_record(Dropped::Delete),
             b'd' => self.drop_record(Dropped::Delete),
             b't' => self.drop_record(Dropped::Truncate),
@@ -95,22 +88,23 @@ impl<'a> Job<'a> {
         let plan = self.plan()?;
         let route = self.route(plan)?;
         let time = self.event_time(plan)?;
-        let partition = self.whole_number(plan.partition.as_ref(), Reason::InvalidPartition, 0)?;
+        let partition = match &plan.partition {
+            Some(column) => self.whole_number(column, Reason::InvalidPartition, 0)?,
+            None => None,
+        };
         self.start_spans(plan);
-        self.key(plan);
-        for (name, column) in &plan.headers {
-            self.column_header(*name, column);
-        }
+        self.key_and_headers(plan);
         self.forward_trace_context(plan);
-        self.value(plan, route, time)?;
+        let payload = self.row.cell(plan.payload.slot);
+        self.value(plan, payload, route, time)?;
         for column in &plan.header_objects {
             self.object_headers(column)?;
         }
-        if self.has(Hint::Debug) {
+        if self.change.has(Hint::Debug) {
             self.log_event(plan)?;
         }
         self.reply.emit(route.topic, partition, time.map(|time| time.millis));
-        self.count_event(plan, route.stream);
+        self.count_event(payload, route.stream);
         Ok(())
     }
 
@@ -120,9 +114,7 @@ impl<'a> Job<'a> {
     }
 
     /// The value of an integer column, from `least` to the largest of 32 bits.
-    #[inline]
-    fn whole_number(&self, column: Option<&Column>, reason: Reason, least: i32) -> Result<Option<i32>, Stop> {
-        let Some(column) = column else { return Ok(None) };
+    fn whole_number(&self, column: &Column, reason: Reason, least: i32) -> Result<Option<i32>, Stop> {
         let number = match self.row.cell(column.slot) {
             Cell::Null | Cell::Absent => return Ok(None),
             Cell::Long(number) => i32::try_from(number).ok(),
@@ -143,9 +135,9 @@ impl<'a> Job<'a> {
     }
 
     #[inline]
-    fn count_event(&self, plan: &EventPlan, stream: usize) {
-        self.counters.event(stream, self.change.cell(self.table.change.commit_time).long());
-        self.counters.payload_size.record(match self.row.cell(plan.payload.slot) {
+    fn count_event(&self, payload: Cell<'_>, stream: usize) {
+        self.counters.event(stream, self.change.commit_time());
+        self.counters.payload_size.record(match payload {
             Cell::Head { length, .. } => length,
             Cell::Text(units) => units.len(),
             Cell::Bytes(bytes) => bytes.len(),

@@ -29,7 +29,10 @@ impl<'a> Row<'a> {
     /// [`Cell::Absent`] for a slot that was not sent.
     #[inline(always)]
     pub fn cell(&self, slot: Slot) -> Cell<'a> {
-        self.starts.get(slot).map_or(Cell::Absent, |&start| Cell::first(&self.words[start as usize..]))
+        match self.starts.get(slot) {
+            Some(&start) => Cell::first(&self.words[start as usize..]),
+            None => Cell::Absent,
+        }
     }
 
     /// The words of the first cells, which are equal exactly when their values are.

@@ -5,9 +5,11 @@ use jiff::fmt::temporal::Pieces;
 use jiff::tz::Offset;
 
 use super::Job;
-use crate::boundary::Cell;
+use crate::boundary::{Cell, Cells};
 use crate::fault::{Reason, Stop, bad_column};
 use crate::plan::EventPlan;
+use crate::text;
+use jiff::civil::DateTime;
 
 /// What PostgreSQL's driver and Debezium make of `infinity`, whatever the unit.
 const INFINITY: i64 = 9_223_372_036_825_200_000;
@@ -19,7 +21,7 @@ pub enum TimeUnit {
     Millis,
     Micros,
     Nanos,
-    /// Text, or a number whose schema does not tell its unit.
+    /// Text, a struct, or a number whose schema does not tell its unit.
     Plain,
 }
 
@@ -57,6 +59,7 @@ impl TimeUnit {
             "io.debezium.time.Timestamp" | "org.apache.kafka.connect.data.Timestamp" => Some(Self::Millis),
             "io.debezium.time.MicroTimestamp" => Some(Self::Micros),
             "io.debezium.time.NanoTimestamp" => Some(Self::Nanos),
+            "io.debezium.time.StructuredTimestamp" | "io.debezium.time.StructuredZonedTimestamp" => Some(Self::Plain),
             ""
             | "io.debezium.time.ZonedTimestamp"
             | "io.debezium.time.IsoTimestamp"
@@ -72,6 +75,7 @@ impl TimeUnit {
             Cell::Null | Cell::Absent => return Ok(None),
             Cell::Long(count) | Cell::Date(count) => count,
             Cell::Text(units) | Cell::Decimal(units) => return parse(units),
+            Cell::Map(fields) => return from_fields(fields),
             _ => return Err(Unreadable::NoTime),
         };
         let (millis, nanos) = match self {
@@ -101,10 +105,39 @@ fn from_pieces(pieces: &Pieces<'_>) -> Result<Option<EventTime>, Unreadable> {
         None if pieces.time_zone_annotation().is_none() => Offset::UTC,
         None => return Err(Unreadable::NoTime),
     };
-    let time = pieces.date().to_datetime(pieces.time().ok_or(Unreadable::NoTime)?);
+    from_civil(pieces.date().to_datetime(pieces.time().ok_or(Unreadable::NoTime)?), offset.seconds())
+}
+
+/// Debezium's structured timestamps. A special value is an infinity, and has no other fields.
+fn from_fields(fields: Cells<'_>) -> Result<Option<EventTime>, Unreadable> {
+    let field = |wanted| {
+        fields
+            .pairs()
+            .find(|(name, _)| matches!(name, Cell::Text(name) if text::equals(name, wanted)))
+            .map(|(_, value)| value)
+    };
+    let number = |name| if let Some(Cell::Long(number)) = field(name) { number } else { 0 };
+    if field("specialValue").is_some_and(|special| !special.is_null()) || number("year") < 1969 {
+        return Ok(None);
+    }
+    let [month, day, hour, minute, second] =
+        ["month", "day", "hour", "minute", "second"].map(|name| number(name) as i8);
+    let time = DateTime::new(
+        number("year").min(i16::MAX.into()) as i16,
+        month,
+        day,
+        hour,
+        minute,
+        second,
+        number("nanos") as i32,
+    );
+    from_civil(time.map_err(|_| Unreadable::NoTime)?, number("offsetSeconds") as i32)
+}
+
+fn from_civil(time: DateTime, offset_seconds: i32) -> Result<Option<EventTime>, Unreadable> {
     // Not a Timestamp, whose range ends before 9999-12-31.
     let since_epoch = time.duration_since(jiff::civil::date(1970, 1, 1).at(0, 0, 0, 0))
-        - jiff::SignedDuration::from_secs(offset.seconds().into());
+        - jiff::SignedDuration::from_secs(offset_seconds.into());
     let nanos = since_epoch.subsec_nanos() as u32 % 1_000_000;
     Ok((!since_epoch.is_negative()).then_some(EventTime { millis: since_epoch.as_millis() as i64, nanos }))
 }
@@ -141,12 +174,7 @@ impl Job<'_> {
                 return Ok(Some(time));
             }
         }
-        Ok(self.change_time().map(EventTime::from_millis))
-    }
-
-    #[inline]
-    pub(super) fn change_time(&self) -> Option<i64> {
-        self.change.cell(self.table.change.read_time).long()
+        Ok(self.change.read_time().map(EventTime::from_millis))
     }
 }
 

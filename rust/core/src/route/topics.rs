@@ -1,5 +1,9 @@
 //! An event's topic, remembered for each route value.
 
+use std::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+
 use super::Job;
 use crate::boundary::{Cell, Id, Level, NO_ID};
 use crate::fault::{Reason, Stop, bad_column};
@@ -19,11 +23,34 @@ pub struct Route {
     is_legal: bool,
 }
 
+/// Routes by the words of the cells that decide them.
+#[derive(Default)]
+pub struct Routes {
+    entries: HashTable<(Box<[u64]>, Route)>,
+    hasher: DefaultHashBuilder,
+}
+
+impl Routes {
+    /// Word by word: the shim has only just stored the words, and a wider load would wait for them.
+    #[inline(always)]
+    fn get(&self, key: &[u64]) -> Option<Route> {
+        let is_it =
+            |(known, _): &(Box<[u64]>, Route)| known.len() == key.len() && known.iter().zip(key).all(|(a, b)| a == b);
+        self.entries.find(self.hasher.hash_one(key), is_it).map(|&(_, route)| route)
+    }
+
+    fn insert(&mut self, key: &[u64], route: Route) {
+        let hash = |(key, _): &(Box<[u64]>, Route)| self.hasher.hash_one(&key[..]);
+        let entry = (key.into(), route);
+        self.entries.insert_unique(hash(&entry), entry, hash);
+    }
+}
+
 impl Job<'_> {
     #[inline]
     pub(super) fn route(&mut self, plan: &EventPlan) -> Result<Route, Stop> {
         let route = match self.caches.routes.get(self.row.words_before(plan.route_slots)) {
-            Some(&route) => route,
+            Some(route) => route,
             None => self.new_route(plan)?,
         };
         if !route.is_legal {
@@ -66,14 +93,18 @@ impl Job<'_> {
         };
         let key = self.row.words_before(plan.route_slots);
         self.reply.charge(size_of_val(key));
-        self.caches.routes.insert(key.into(), route);
+        self.caches.routes.insert(key, route);
         Ok(route)
     }
 
     pub(super) fn topic_name(&self, plan: &EventPlan) -> Result<String, Stop> {
         let columns: Vec<_> = plan.topic_columns.iter().map(|column| self.name_part(column)).collect();
         self.config().topic.apply(&self.route_value(plan)?, &columns).map_err(|problem| match problem {
-            NoTopic::TooComplex(problem) => bad_column(Reason::RouteTooComplex, &plan.route_by.name, problem),
+            NoTopic::TooComplex(problem) => bad_column(
+                Reason::RouteTooComplex,
+                &plan.route_by.name,
+                format!("{problem}. Simplify the regex and restart the task to route it"),
+            ),
             NoTopic::NullColumn(index) => null_route(&plan.topic_columns[index]),
         })
     }

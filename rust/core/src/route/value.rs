@@ -67,10 +67,15 @@ impl Splice<'_> {
 }
 
 impl<'a> Job<'a> {
-    #[inline]
-    pub(super) fn value(&mut self, plan: &EventPlan, route: Route, time: Option<EventTime>) -> Result<(), Stop> {
+    #[inline(always)]
+    pub(super) fn value(
+        &mut self,
+        plan: &EventPlan,
+        payload: Cell<'_>,
+        route: Route,
+        time: Option<EventTime>,
+    ) -> Result<(), Stop> {
         let config = self.config();
-        let payload = self.row.cell(plan.payload.slot);
         if self.is_unavailable(payload)? {
             let problem = "holds Debezium's placeholder for a value that was not in the log";
             return Err(bad_column(Reason::UnavailablePayload, &plan.payload.name, problem));
@@ -86,7 +91,7 @@ impl<'a> Job<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_unavailable(&self, payload: Cell<'_>) -> Result<bool, Stop> {
         match payload {
             Cell::Head { length, first: 0x5f, .. } if length == UNAVAILABLE.len() => {
@@ -98,7 +103,7 @@ impl<'a> Job<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_empty(&self, payload: Cell<'_>) -> Result<bool, Stop> {
         match payload {
             Cell::Head { binary: false, first: ..=0x20, .. } => self.need_whole_row().map(|()| false),
@@ -108,11 +113,11 @@ impl<'a> Job<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn unchanged(&mut self, plan: &EventPlan, route: Route) -> Result<(), Stop> {
         match &plan.payload.held {
             _ if self.config().has_envelope => return self.struct_envelope(plan, route, None),
-            Some(held) => self.reply.put([Op::ValueColumn as u32, held.id]),
+            Some(_) => self.reply.put([Op::ValueColumn as u32]),
             None => self.typed(&[Op::Value as u32], &plan.payload),
         }
         Ok(())
@@ -175,7 +180,7 @@ impl<'a> Job<'a> {
         } else {
             // A struct cannot hold a value without a schema, so the envelope has none either.
             self.reply.words.truncate(mark);
-            self.with_text_envelope(plan, &text, |job, json| job.deliver_json(plan, json, Role::SchemalessWrapper))
+            self.with_text_envelope(plan, &text, |job, json| job.deliver_json(plan, json, Role::Envelope))
         }
     }
 
@@ -201,11 +206,13 @@ impl<'a> Job<'a> {
     ) -> Result<Option<Expansion>, Stop> {
         let bad = |reason, problem| Err(bad_column(reason, &plan.payload.name, problem));
         match self.scratch.expander.expand(json, role, settings, &mut self.scratch.document, self.reply) {
-            Ok(Expansion { schema: None, .. }) if Table::feeds_cloudevents_converter(self.hints >> 8) => bad(
-                Reason::SchemalessPayload,
-                "holds JSON that no Connect schema fits, such as an array of mixed types, and Debezium's \
-                 CloudEventsConverter would turn that into a tombstone. Use cloudevents.mode in its place",
-            ),
+            Ok(Expansion { schema: None, .. }) if Table::feeds_cloudevents_converter(self.change.watched_headers()) => {
+                bad(
+                    Reason::SchemalessPayload,
+                    "holds JSON that no Connect schema fits, such as an array of mixed types, and Debezium's \
+                 CloudEventsConverter would turn that into a tombstone. Use cloudevents.mode in its place and restart the task to route it",
+                )
+            }
             Ok(expansion) => {
                 self.went_schemaless = expansion.schema.is_none();
                 Ok(Some(expansion))
@@ -228,7 +235,7 @@ impl<'a> Job<'a> {
     pub(super) fn warn_unexpanded(&mut self, plan: &EventPlan, problem: &dyn std::fmt::Display) -> Result<(), Stop> {
         self.was_not_json = true;
         self.warn(Warning::NotExpanded, Level::Warn, || {
-            format!("is published with its payload unchanged: column {} {problem}", quoted(&plan.payload.name))
+            format!("is published with its payload unchanged: column {} {problem}. Find what writes such rows, or refuse them with value.format=json", quoted(&plan.payload.name))
         })
     }
 

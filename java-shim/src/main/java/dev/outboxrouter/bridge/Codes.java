@@ -70,17 +70,16 @@ final class Codes {
     static final int FAIL = 4;
     static final int REFUSE = 5;
     static final int RESULT = 6;
-    static final int KEY_COLUMN = 7;
+    static final int KEY_AND_HEADER_COLUMNS = 7;
     static final int KEY = 8;
     static final int VALUE_COLUMN = 9;
     static final int VALUE = 10;
-    static final int HEADER_COLUMN = 11;
-    static final int HEADER = 12;
-    static final int REMOVE_HEADER = 13;
-    static final int UNLESS_HEADER = 14;
-    static final int SKIP = 15;
-    static final int LOG = 16;
-    static final int TRACE = 17;
+    static final int HEADER = 11;
+    static final int REMOVE_HEADER = 12;
+    static final int UNLESS_HEADER = 13;
+    static final int SKIP = 14;
+    static final int LOG = 15;
+    static final int TRACE = 16;
 
     private Op() {}
   }

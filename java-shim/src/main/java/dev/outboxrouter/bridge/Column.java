@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 final class Column {
   private static final Field NO_FIELD = new Field("", -1, Schema.OPTIONAL_STRING_SCHEMA);
 
+  /** Reads null from every record. */
+  static final Column NONE = new Column(null, Integer.MAX_VALUE, -1);
+
   private final int source;
 
   /** The struct that holds the field, unless the value itself does. */
@@ -45,6 +48,16 @@ final class Column {
     return source < Source.TIMESTAMP ? read(record, bare) : readSource(record);
   }
 
+  /** Quicker, for a column of the row where that is at hand. */
+  @Nullable Object readFrom(@Nullable Struct row) {
+    return row == null ? null : row.get(bare);
+  }
+
+  /** Whether it is a field of the value's field with this index, or for -1 of the value itself. */
+  boolean isWithin(int outer) {
+    return holder == null ? outer < 0 && source < Source.TIMESTAMP : source == outer;
+  }
+
   @Nullable Object readOrDefault(ConnectRecord<?> record) {
     return read(record, field);
   }
@@ -62,10 +75,16 @@ final class Column {
   }
 
   private @Nullable Object readSource(ConnectRecord<?> record) {
-    if (source == Source.OFFSET) {
-      return record instanceof SourceRecord ? ((SourceRecord) record).sourceOffset() : null;
+    switch (source) {
+      case Source.OFFSET:
+        return record instanceof SourceRecord ? ((SourceRecord) record).sourceOffset() : null;
+      case Source.TOPIC:
+        return record.topic();
+      case Source.TIMESTAMP:
+        return record.timestamp();
+      default:
+        return null;
     }
-    return source == Source.TOPIC ? record.topic() : record.timestamp();
   }
 
   private static Schema withoutDefault(Schema schema) {

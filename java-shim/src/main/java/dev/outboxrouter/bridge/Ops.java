@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.Set;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.header.ConnectHeaders;
 import org.apache.kafka.connect.header.Header;
@@ -47,7 +48,7 @@ final class Ops {
   }
 
   /** Gives the record to return, null, {@link #RESEND}, or the {@link DataException} to throw. */
-  @Nullable Object outcome(ConnectRecord<?> record) {
+  @Nullable Object outcome(ConnectRecord<?> record, Table table, @Nullable Struct row) {
     int op = nextAfterLogs();
     switch (op) {
       case Op.DROP:
@@ -59,31 +60,32 @@ final class Ops {
       case Op.FAIL:
         return new DataException(reply.nextText());
       default:
-        return emit(op, record);
+        return emit(op, record, table, row);
     }
   }
 
-  private Object emit(int firstOp, ConnectRecord<?> record) {
-    Headers headers = record.headers().duplicate();
+  private Object emit(int firstOp, ConnectRecord<?> record, Table table, @Nullable Struct row) {
+    // Connect transforms a record again after a failed send, so its own headers stay as they are.
+    Headers headers = new ConnectHeaders();
+    for (Header header : record.headers()) {
+      headers.add(header);
+    }
     Set<String> headerNames = null;
     Schema keySchema = null;
     Object key = null;
     Schema valueSchema = null;
     Object value = null;
     for (int op = firstOp; op != Op.EMIT; op = reply.next()) {
-      if (op == Op.KEY_COLUMN) {
-        Column column = pool.column(reply.next());
-        key = column.read(record);
-        keySchema = column.schema(key == null);
-      } else if (op == Op.HEADER_COLUMN) {
-        String name = pool.text(reply.next());
-        Column column = pool.column(reply.next());
-        Object header = column.read(record);
-        add(headers, name, column.schema(header == null), header);
+      if (op == Op.KEY_AND_HEADER_COLUMNS) {
+        key = table.key.readFrom(row);
+        keySchema = table.key.schema(key == null);
+        for (int i = 0; i < table.headers.length; i++) {
+          Object header = table.headers[i].readFrom(row);
+          add(headers, table.headerNames[i], table.headers[i].schema(header == null), header);
+        }
       } else if (op == Op.VALUE_COLUMN) {
-        Column column = pool.column(reply.next());
-        value = column.read(record);
-        valueSchema = column.schema(value == null);
+        value = table.payload.readFrom(row);
+        valueSchema = table.payload.schema(value == null);
       } else if (op == Op.VALUE) {
         valueSchema = pool.schema(reply.next());
         value = expressions.next(record);

@@ -4,7 +4,6 @@ import dev.outboxrouter.bridge.Codes.Definition;
 import dev.outboxrouter.bridge.Codes.Scalar;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import org.apache.kafka.connect.data.ConnectSchema;
 import org.apache.kafka.connect.data.Decimal;
@@ -45,7 +44,7 @@ final class Pool {
   }
 
   Column column(int id) {
-    return (Column) objects[id];
+    return id < 0 ? Column.NONE : (Column) objects[id];
   }
 
   @Nullable Schema schema(int id) {
@@ -78,7 +77,7 @@ final class Pool {
       case Definition.COLUMN_SCHEMA:
         return column(reply.next()).schema(reply.next() != 0);
       case Definition.TABLE:
-        return new Table(reply, this);
+        return new Table(reply, this, described);
       default:
         throw new IllegalStateException("unknown definition " + kind);
     }
@@ -102,7 +101,7 @@ final class Pool {
         versioned ? version : null,
         null,
         null,
-        Collections.unmodifiableList(fields),
+        List.copyOf(fields),
         null,
         null);
   }

@@ -2,18 +2,24 @@ package dev.outboxrouter.bridge;
 
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
+import java.nio.IntBuffer;
 
 /** Reads the words and chars of a reply. */
 final class Reply {
   private final char[] chunk = new char[4096];
-  private ByteBuffer words = ByteBuffer.allocate(0);
-  private ByteBuffer bytes = words;
-  private CharBuffer chars = bytes.asCharBuffer();
+  private final int[] wordChunk = new int[Tape.BATCH_WORDS];
+  private IntBuffer words;
+  private ByteBuffer bytes;
+  private CharBuffer chars;
   private int position;
+
+  Reply(Port port) {
+    attach(port);
+  }
 
   /** After an area has moved. */
   void attach(Port port) {
-    words = port.words();
+    words = port.words().asIntBuffer();
     bytes = port.chars();
     chars = bytes.asCharBuffer();
   }
@@ -31,8 +37,7 @@ final class Reply {
   }
 
   long nextLong() {
-    position += 2;
-    return longAt(position - 2);
+    return join(next(), next());
   }
 
   String nextText() {
@@ -46,12 +51,18 @@ final class Reply {
     return value;
   }
 
-  int wordAt(int word) {
-    return words.getInt(word << 2);
+  /** Copies words from {@code start} on into an array that the next call reuses, as many as fit. */
+  int[] words(int start, int end) {
+    words.position(start).get(wordChunk, 0, Math.min(end - start, wordChunk.length));
+    return wordChunk;
   }
 
-  long longAt(int word) {
-    return wordAt(word) & 0xffffffffL | (long) wordAt(word + 1) << 32;
+  int wordAt(int word) {
+    return words.get(word);
+  }
+
+  static long join(int low, int high) {
+    return (low & 0xffffffffL) | (long) high << 32;
   }
 
   String text(int offset, int length) {

@@ -5,6 +5,7 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
+import java.nio.LongBuffer;
 import java.util.Collection;
 import java.util.Date;
 import java.util.Map;
@@ -12,91 +13,86 @@ import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
-/** Writes Java values as the cells of a request. */
+/**
+ * Writes Java values as the cells of a request. Each method takes the word to start at and returns
+ * the word after its last, which keeps the position in a register.
+ */
 final class Request {
-  private static final int FIRST_BYTES = 4096;
+  static final int UNLIMITED = Integer.MAX_VALUE;
 
-  /** Up to here, packing chars one by one is quicker than two bulk copies. */
-  private static final int SHORT_TEXT = 16;
+  private static final int FIRST_WORDS = 512;
 
-  private static final int CHAR_ORDER = ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN ? 0 : 3;
+  /** Up to here, packing chars into words is quicker than two bulk copies. */
+  private static final int SHORT_TEXT =
+      ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN) ? 16 : 0;
+
+  /** Enough for any cell but long text, bytes and nested values. */
+  private static final int SHORT_CELL_WORDS = 8;
 
   private final Port port;
   private final char[] chunk = new char[4096];
   private ByteBuffer bytes;
   private CharBuffer chars;
-  private int position;
+  private LongBuffer words;
 
   Request(Port port) {
     this.port = port;
-    bytes = port.request(FIRST_BYTES);
-    chars = bytes.asCharBuffer();
-  }
-
-  void begin() {
-    position = 0;
-  }
-
-  int words() {
-    return position >>> 3;
+    attach(FIRST_WORDS);
   }
 
   /** After the port has given its memory back. */
   void reattach() {
-    attach(FIRST_BYTES);
+    attach(FIRST_WORDS);
   }
 
-  void word(long word) {
-    int at = reserve(8);
-    bytes.putLong(at, word);
+  /** Opens a request to route. */
+  int change(long first, long readTime, long commitTime) {
+    words.put(0, first).put(1, readTime).put(2, commitTime);
+    return 3;
   }
 
-  void cell(@Nullable Object value) {
-    cell(value, Integer.MAX_VALUE);
+  private int word(int at, long word) {
+    words.put(at, word);
+    return at + 1;
   }
 
   /** Text or bytes longer than {@code limit} go as their head. */
-  void cell(@Nullable Object value, int limit) {
+  int cell(int at, @Nullable Object value, int limit) {
+    reserve(at + SHORT_CELL_WORDS);
     if (value instanceof String) {
       String text = (String) value;
       if (text.length() > limit) {
-        scalar(Tag.TEXT_HEAD | text.charAt(0) << 8, text.length());
-      } else {
-        text(Tag.TEXT, text);
+        return scalar(at, Tag.TEXT_HEAD | text.charAt(0) << 8, text.length());
       }
+      return text.length() <= SHORT_TEXT ? shortText(at, text) : text(at, Tag.TEXT, text);
     } else if (value instanceof Long) {
-      scalar(Tag.LONG, (Long) value);
-    } else if (value == null) {
-      word(Tag.NULL);
-    } else {
-      other(value, limit);
+      return scalar(at, Tag.LONG, (Long) value);
     }
+    return value == null ? word(at, Tag.NULL) : other(at, value, limit);
   }
 
-  private void other(Object value, int limit) {
+  private int other(int at, Object value, int limit) {
     if (value instanceof Integer || value instanceof Short || value instanceof Byte) {
-      scalar(Tag.LONG, ((Number) value).longValue());
+      return scalar(at, Tag.LONG, ((Number) value).longValue());
     } else if (value instanceof ByteBuffer) {
-      binary((ByteBuffer) value, limit);
+      return binary(at, (ByteBuffer) value, limit);
     } else if (value instanceof byte[]) {
-      binary(ByteBuffer.wrap((byte[]) value), limit);
+      return binary(at, ByteBuffer.wrap((byte[]) value), limit);
     } else if (value instanceof Boolean) {
-      word(Tag.BOOLEAN | ((Boolean) value ? 1 << 8 : 0));
+      return word(at, Tag.BOOLEAN | ((Boolean) value ? 1 << 8 : 0));
     } else if (value instanceof Double || value instanceof Float) {
-      scalar(
-          value instanceof Float ? Tag.FLOAT : Tag.DOUBLE,
-          Double.doubleToLongBits(((Number) value).doubleValue()));
+      long bits = Double.doubleToLongBits(((Number) value).doubleValue());
+      return scalar(at, value instanceof Float ? Tag.FLOAT : Tag.DOUBLE, bits);
     } else if (value instanceof Date) {
-      scalar(Tag.DATE, millis((Date) value));
+      return scalar(at, Tag.DATE, millis((Date) value));
     } else if (value instanceof BigDecimal) {
-      text(Tag.DECIMAL, ((BigDecimal) value).toPlainString());
+      return text(at, Tag.DECIMAL, ((BigDecimal) value).toPlainString());
     } else if (limit == 0) {
-      word(Tag.NESTED_HEAD);
+      return word(at, Tag.NESTED_HEAD);
     } else if (value instanceof Collection || value instanceof Map || value instanceof Struct) {
-      nested(value);
-    } else {
-      text(Tag.TEXT, value instanceof Class ? ((Class<?>) value).getName() : value.toString());
+      return nested(at, value);
     }
+    return text(at, Tag.TEXT, value.toString());
   }
 
   @SuppressWarnings("JavaUtilDate") // Connect's own type for times.
@@ -104,94 +100,109 @@ final class Request {
     return date.getTime();
   }
 
-  private void nested(Object value) {
-    int header = reserve(8);
+  private int nested(int at, Object value) {
+    int end = at + 1;
     if (value instanceof Collection) {
-      ((Collection<?>) value).forEach(this::cell);
+      for (Object item : (Collection<?>) value) {
+        end = cell(end, item, UNLIMITED);
+      }
     } else if (value instanceof Map) {
-      ((Map<?, ?>) value).forEach(this::entry);
+      for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
+        end = entry(end, entry.getKey(), entry.getValue());
+      }
     } else {
       for (Field field : ((Struct) value).schema().fields()) {
-        entry(field.name(), ((Struct) value).getWithoutDefault(field.name()));
+        end = entry(end, field.name(), ((Struct) value).getWithoutDefault(field.name()));
       }
     }
-    bytes.putLong(
-        header, header(value instanceof Collection ? Tag.LIST : Tag.MAP, position - header - 8));
+    words.put(at, header(value instanceof Collection ? Tag.LIST : Tag.MAP, 8L * (end - at - 1)));
+    return end;
   }
 
-  private void entry(@Nullable Object key, @Nullable Object value) {
-    cell(key);
-    cell(value);
+  private int entry(int at, @Nullable Object key, @Nullable Object value) {
+    return cell(cell(at, key, UNLIMITED), value, UNLIMITED);
   }
 
-  private void scalar(int tag, long data) {
-    int at = reserve(16);
-    bytes.putLong(at, header(tag, 8)).putLong(at + 8, data);
+  private int scalar(int at, int tag, long data) {
+    words.put(at, header(tag, 8)).put(at + 1, data);
+    return at + 2;
   }
 
-  private void text(int tag, String text) {
+  /** Written out, since setting up a loop would cost more than these few chars. */
+  private int shortText(int at, String text) {
+    LongBuffer out = words;
     int length = text.length();
-    int at = open(tag, 2L * length);
-    if (length > SHORT_TEXT) {
-      longText(text, at);
-      return;
+    out.put(at, header(Tag.TEXT, 2L * length));
+    if (length > 12) {
+      out.put(at + 3, four(text, 8));
     }
-    long word = 0;
-    for (int i = 0; i < length; i++) {
-      word |= (long) text.charAt(i) << ((i & 3 ^ CHAR_ORDER) << 4);
-      if ((i & 3) == 3 || i == length - 1) {
-        bytes.putLong(at + (i >> 2 << 3), word);
-        word = 0;
-      }
+    if (length > 8) {
+      out.put(at + 2, four(text, 4));
     }
+    if (length > 4) {
+      out.put(at + 1, four(text, 0));
+    }
+    int last = (length + 3) >> 2;
+    if (length >= 4) {
+      out.put(at + last, four(text, length - 4) >>> 16 * (-length & 3));
+    } else if (length > 0) {
+      long end = text.charAt(length - 1);
+      out.put(at + 1, length == 1 ? end : pair(text, 0) | end << 16 * (length - 1));
+    }
+    return at + 1 + last;
   }
 
-  private void longText(String text, int at) {
-    bytes.putLong(position - 8, 0);
-    chars.position(at >> 1);
+  private static long four(String text, int start) {
+    return pair(text, start) | pair(text, start + 2) << 32;
+  }
+
+  private static long pair(String text, int start) {
+    return text.charAt(start) | (long) text.charAt(start + 1) << 16;
+  }
+
+  private int text(int at, int tag, String text) {
+    int end = open(at, tag, 2L * text.length());
+    chars.position(4 * (at + 1));
     for (int start = 0; start < text.length(); start += chunk.length) {
-      int end = Math.min(text.length(), start + chunk.length);
-      text.getChars(start, end, chunk, 0);
-      chars.put(chunk, 0, end - start);
+      int length = Math.min(text.length() - start, chunk.length);
+      text.getChars(start, start + length, chunk, 0);
+      chars.put(chunk, 0, length);
     }
+    return end;
   }
 
-  private void binary(ByteBuffer value, int limit) {
-    int length = value.remaining();
-    if (length > limit) {
-      scalar(Tag.BYTES_HEAD | (value.get(value.position()) & 0xff) << 8, length);
-      return;
+  private int binary(int at, ByteBuffer value, int limit) {
+    if (value.remaining() > limit) {
+      return scalar(
+          at, Tag.BYTES_HEAD | (value.get(value.position()) & 0xff) << 8, value.remaining());
     }
-    int at = open(Tag.BYTES, length);
-    if (length > 0) {
-      bytes.putLong(position - 8, 0).duplicate().position(at).put(value.duplicate());
-    }
+    int end = open(at, Tag.BYTES, value.remaining());
+    bytes.position(8 * (at + 1)).put(value.duplicate());
+    return end;
   }
 
-  /** Writes a header, and returns where the data goes. */
-  private int open(int tag, long size) {
-    int at = reserve(8 + (size + 7 & ~7));
-    bytes.putLong(at, header(tag, size));
-    return at + 8;
+  /** Makes room for a cell, and writes its padding and header. */
+  private int open(int at, int tag, long size) {
+    int end = Math.toIntExact(at + 1 + (size + 7) / 8);
+    reserve(end);
+    words.put(end - 1, 0).put(at, header(tag, size));
+    return end;
   }
 
   private static long header(int tag, long size) {
     return tag | size << 32;
   }
 
-  /** May move the area, so {@link #bytes} must be read afterwards. */
-  private int reserve(long size) {
-    int at = position;
-    long end = at + size;
-    if (end > bytes.capacity()) {
-      attach(Math.toIntExact(end + (end >> 3)));
+  /** May move the area, which voids any view of it held in a local. */
+  private void reserve(int end) {
+    if (end > words.limit()) {
+      attach(end + end / 8);
     }
-    position = (int) end;
-    return at;
   }
 
   private void attach(int capacity) {
-    bytes = port.request(capacity);
+    bytes = port.request(Math.multiplyExact(8, capacity));
     chars = bytes.asCharBuffer();
+    words = bytes.asLongBuffer();
   }
 }

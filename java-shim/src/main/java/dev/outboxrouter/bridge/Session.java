@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 final class Session {
   private final Port port;
   private final Request request;
-  private final Reply reply = new Reply();
+  private final Reply reply;
   private final Pool pool = new Pool();
-  private final Ops ops = new Ops(reply, pool);
+  private final Ops ops;
   private Map<@Nullable Schema, Table> tables = new HashMap<>();
 
   /** A connector reuses one schema instance for as long as a table stays the same. */
@@ -28,6 +28,8 @@ final class Session {
   Session(Port port) {
     this.port = port;
     request = new Request(port);
+    reply = new Reply(port);
+    ops = new Ops(reply, pool);
   }
 
   Session sibling() {
@@ -49,11 +51,10 @@ final class Session {
     int hints =
         (record.value() == null ? Hint.NULL_VALUE : 0)
             | (Ops.LOG.isDebugEnabled() ? Hint.DEBUG | Hint.WHOLE_ROW : 0);
+    Struct row = table.row(record);
     while (true) {
-      request.begin();
-      table.write(record, hints, request);
-      int status = call(Command.ROUTE, null);
-      Object outcome = ops.outcome(record);
+      int status = call(Command.ROUTE, table.write(record, row, hints, request), null);
+      Object outcome = ops.outcome(record, table, row);
       if (outcome != Ops.RESEND) {
         if (status > Status.MOVED) {
           tidy(status);
@@ -92,17 +93,17 @@ final class Session {
   }
 
   private @Nullable Object exchange(int command, @Nullable Schema described, Object... arguments) {
-    request.begin();
+    int words = 0;
     for (Object argument : arguments) {
-      request.cell(argument);
+      words = request.cell(words, argument, Request.UNLIMITED);
     }
-    call(command, described);
+    call(command, words, described);
     return ops.result();
   }
 
   /** Leaves the reply at its first op. */
-  private int call(int command, @Nullable Schema described) {
-    int status = port.call(command, request.words());
+  private int call(int command, int words, @Nullable Schema described) {
+    int status = port.call(command, words);
     if ((status & Status.MOVED) != 0) {
       reply.attach(port);
     }

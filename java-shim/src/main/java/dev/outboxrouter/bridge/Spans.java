@@ -41,8 +41,7 @@ final class Spans {
   private static Span start(
       Tracer tracer, Context parent, Reply reply, Pool pool, ConnectRecord<?> record) {
     SpanBuilder builder = tracer.spanBuilder(pool.text(reply.next())).setParent(parent);
-    int startColumn = reply.next();
-    Object start = startColumn < 0 ? null : pool.column(startColumn).read(record);
+    Object start = pool.column(reply.next()).read(record);
     if (start instanceof Long) {
       builder.setStartTimestamp((Long) start, TimeUnit.MILLISECONDS);
     }

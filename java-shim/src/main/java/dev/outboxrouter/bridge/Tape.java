@@ -15,40 +15,82 @@ import org.jspecify.annotations.Nullable;
 final class Tape {
   private static final int ENTRY_WORDS = 3;
 
+  /** The tape is read through an array of this size, which is quicker than the buffer itself. */
+  static final int BATCH_WORDS = 1024 * ENTRY_WORDS;
+
   private final Reply reply;
   private final Slot[] shape;
   private final String source;
+  private final int end;
+  private int batchStart;
+  private int[] batch;
+
+  /** Of the next entry, in the batch. */
   private int position;
 
   Tape(Reply reply, Slot[] shape, int start, String source) {
     this.reply = reply;
     this.shape = shape;
     this.source = source;
-    position = start;
+    end = start + reply.wordAt(start - 1);
+    batchStart = start;
+    batch = reply.words(start, end);
   }
 
   /** The outermost container, empty. */
   Object root() {
-    return container(reply.wordAt(position) & 0xf, shape[0], reply.wordAt(position + 1));
+    return container(batch[0] & 0xf, shape[0], batch[1]);
   }
 
   Object fill(Object root) {
-    int size = reply.wordAt(position + 1);
-    position += ENTRY_WORDS;
-    fill(root, size);
+    position = ENTRY_WORDS;
+    fill(root, batch[1]);
     return root;
   }
 
   @SuppressWarnings("unchecked") // The containers are made in this class, of these types.
   private void fill(Object parent, int count) {
-    for (int i = 0; i < count; i++) {
-      int at = position;
-      position = at + ENTRY_WORDS;
-      int head = reply.wordAt(at);
-      int entry = head & 0xf;
-      int first = reply.wordAt(at + 1);
-      Slot slot = shape[head >>> 4];
-      Object value = value(entry, slot, first, at);
+    for (int left = count; left > 0; left--) {
+      if (position == BATCH_WORDS) {
+        batchStart += BATCH_WORDS;
+        batch = reply.words(batchStart, end);
+        position = 0;
+      }
+      int entry = batch[position] & 0xf;
+      Slot slot = shape[batch[position] >>> 4];
+      int first = batch[position + 1];
+      int second = batch[position + 2];
+      position += ENTRY_WORDS;
+      Object value;
+      switch (entry) {
+        case Entry.SLICE:
+          value = source.substring(first, second);
+          break;
+        case Entry.INT:
+          value = first;
+          break;
+        case Entry.LONG:
+          value = Reply.join(first, second);
+          break;
+        case Entry.DOUBLE:
+          value = Double.longBitsToDouble(Reply.join(first, second));
+          break;
+        case Entry.BOOLEAN:
+          value = first != 0;
+          break;
+        case Entry.TEXT:
+          value = reply.text(first, second);
+          break;
+        case Entry.DECIMAL:
+          value = decimal(slot, reply.text(first, second));
+          break;
+        case Entry.OBJECT:
+        case Entry.ARRAY:
+          value = container(entry, slot, first);
+          break;
+        default:
+          value = null;
+      }
       if (parent instanceof Struct) {
         if (value != null) {
           ((Struct) parent).put(slot.nameless, value);
@@ -61,30 +103,6 @@ final class Tape {
       if (entry >= Entry.OBJECT && value != null) {
         fill(value, first);
       }
-    }
-  }
-
-  private @Nullable Object value(int entry, Slot slot, int first, int at) {
-    switch (entry) {
-      case Entry.SLICE:
-        return source.substring(first, reply.wordAt(at + 2));
-      case Entry.INT:
-        return first;
-      case Entry.LONG:
-        return reply.longAt(at + 1);
-      case Entry.DOUBLE:
-        return Double.longBitsToDouble(reply.longAt(at + 1));
-      case Entry.BOOLEAN:
-        return first != 0;
-      case Entry.TEXT:
-        return reply.text(first, reply.wordAt(at + 2));
-      case Entry.DECIMAL:
-        return decimal(slot, reply.text(first, reply.wordAt(at + 2)));
-      case Entry.OBJECT:
-      case Entry.ARRAY:
-        return container(entry, slot, first);
-      default:
-        return null;
     }
   }
 
