@@ -145,7 +145,8 @@ final class Scenario {
     SchemaBuilder schema = type.schema();
     Function<Dice, Object> values = type::value;
     if (schema.type() == Schema.Type.STRING && role == Role.ROUTE) {
-      values = any -> any.pick(ROUTES);
+      String usual = dice.pick(ROUTES);
+      values = any -> any.chance(0.75) ? usual : any.pick(ROUTES);
     } else if (schema.type() == Schema.Type.STRING && role == Role.PAYLOAD) {
       values = any -> payload();
     } else if (type == ColumnType.BIGINT && role == Role.VERSION) {

@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.transforms.Transformation;
 import org.junit.jupiter.api.Test;
@@ -29,6 +30,7 @@ class RegexPropertyTest {
   private final Dice dice = new Dice(Dice.SEED);
   private int accepted;
   private int matches;
+  private int tooComplex;
 
   @Test
   void wellFormedPatternsAgreeWithJava() {
@@ -106,6 +108,7 @@ class RegexPropertyTest {
         "(?>(a))",
         "(a)++",
         "(?:(a)b)+",
+        "(?:a(b)+)+",
         "(?<=a{1,2})b",
         "(?<=é)b"
       })
@@ -183,9 +186,16 @@ class RegexPropertyTest {
           matches++;
           topic = matcher.replaceFirst(replacement);
         }
-        assertThat(router.apply(routedBy(value)).topic())
-            .as("pattern %s, replacement %s, value %s", pattern, replacement, value)
-            .isEqualTo(topic);
+        try {
+          assertThat(router.apply(routedBy(value)).topic())
+              .as("pattern %s, replacement %s, value %s", pattern, replacement, value)
+              .isEqualTo(topic);
+        } catch (DataException badRow) {
+          assertThat(badRow).hasMessageContaining("backtrack more than");
+          assertThat(++tooComplex)
+              .as("values past the backtracking limit")
+              .isLessThan(2 + PATTERNS / 1000);
+        }
       }
     }
   }
