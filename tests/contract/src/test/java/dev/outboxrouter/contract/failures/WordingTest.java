@@ -80,7 +80,7 @@ class WordingTest {
     Stream.of(
             """
             ( ) [a * a{2,1} (?<1>a) (?#a) [z-a] \\y \\b (?m)a [a&&b] [\\v-z] \\p{IsGreek} \\p{\\QL\\E}
-            (?i)\\p{Lower} (a*)* (?=(a)) (a)++ (?:(a)b)+ (?<=a+) \\1(a) (?i)(a)\\1
+            (?i)\\p{Lower} (a*)* (?=(a)) (a)++ (?:(a)b)+ (?:a(b)+)+ (?<=a+) \\1(a) (?i)(a)\\1
             (?:\\p{L}{1000}){1000}
             """
                 .strip()

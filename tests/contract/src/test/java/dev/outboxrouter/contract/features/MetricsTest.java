@@ -23,6 +23,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a router's MBean shows. */
 class MetricsTest {
+  /** The router reads a coarse clock, which trails the JVM's by some ticks of the kernel. */
+  private static final long CLOCK_SLACK_MS = 1_000;
+
   private final Metrics metrics = new Metrics("orders", 0);
 
   @Test
@@ -42,7 +45,8 @@ class MetricsTest {
               entry("outbox.event.Order OrderPlaced", 2L),
               entry("outbox.event.Order OrderPaid", 1L),
               entry("outbox.event.User OrderPlaced", 1L));
-      assertThat(metrics.number("LastEventTimeMs")).isBetween(start, System.currentTimeMillis());
+      assertThat(metrics.number("LastEventTimeMs"))
+          .isBetween(start - CLOCK_SLACK_MS, System.currentTimeMillis());
     }
   }
 
@@ -127,12 +131,12 @@ class MetricsTest {
   void lagRunsFromTheCommitToTheRouting() throws JMException {
     SourceRecord insert = Row.order().insert();
     try (var router = metrics.startRouter(Map.of())) {
-      long commit = System.currentTimeMillis() - 2_000;
+      long commit = System.currentTimeMillis() - 5_000;
       ((Struct) insert.value()).getStruct("source").put("ts_ms", commit);
       router.apply(insert);
       long lag = metrics.number("LagMsSum");
 
-      assertThat(lag).isBetween(2_000L, System.currentTimeMillis() - commit);
+      assertThat(lag).isBetween(5_000 - CLOCK_SLACK_MS, System.currentTimeMillis() - commit);
       assertThat(metrics.number("LagMsCount")).isEqualTo(1);
       assertThat(metrics.table("LagMsBuckets"))
           .containsKey("+Inf")
