@@ -119,9 +119,11 @@ impl Session {
             Command::Shrink => return self.shrink(),
             Command::Configure => self.configure(request),
             Command::CheckEach => options(request.pull().parts()).map(|_| self.done()),
-            Command::CheckTogether => {
-                options(request.pull().parts()).and_then(|given| Config::new(&given)).map(|_| self.done())
-            }
+            Command::CheckTogether => match options(request.pull().parts()) {
+                Ok(given) => Config::new(&given).map(|_| self.done()),
+                // `CheckEach` reports that, and the user should read it once.
+                Err(_) => return self.done(),
+            },
         };
         if let Err(refusal) = outcome {
             self.reply.put([Op::Refuse as u32]);

@@ -172,11 +172,11 @@ codes! {
         Decimal = 3,
         /// An optional array schema: the elements' schema id.
         Array = 4,
-        /// A struct schema: name id, whether optional, whether versioned, version, count, slot ids.
+        /// A struct schema: name id, whether optional, whether versioned, version, count, field ids.
         Struct = 5,
-        /// A place for a value: name id, index in its struct, schema id.
-        Slot = 6,
-        /// Count, slot ids.
+        /// Name id, index in its struct, schema id. Elements and the root have one too.
+ Field = 6,
+        /// Count, field ids; -1 for a member that is dropped.
         Shape = 7,
         /// The table's number, the index of a field of the value or a [`Source`], and the index of a
         /// field within that or -1.

@@ -19,6 +19,8 @@ pub(super) struct Pool {
     pub unsent: Vec<u32>,
     /// An estimate of the memory that the session's caches hold.
     pub bytes: usize,
+    /// Whether new objects are neither looked for nor remembered.
+    unshared: bool,
     count: Id,
     texts: HashMap<Box<[u16]>, Id>,
     objects: HashMap<Box<[u32]>, Id>,
@@ -36,12 +38,16 @@ impl Pool {
 
 impl Reply {
     pub fn pooled_text(&mut self, units: &[u16]) -> Id {
-        if let Some(&id) = self.pool.texts.get(units) {
+        if !self.pool.unshared
+            && let Some(&id) = self.pool.texts.get(units)
+        {
             return id;
         }
         let [offset, length] = self.store(units);
         let id = self.pool.add(&[Definition::Text as u32, offset, length], units.len() * 4);
-        self.pool.texts.insert(units.into(), id);
+        if !self.pool.unshared {
+            self.pool.texts.insert(units.into(), id);
+        }
         id
     }
 
@@ -52,13 +58,17 @@ impl Reply {
 
     /// The id for a [`Definition`] with its words.
     pub fn define(&mut self, definition: &[u32]) -> Id {
-        if let Some(&id) = self.pool.objects.get(definition) {
+        if !self.pool.unshared
+            && let Some(&id) = self.pool.objects.get(definition)
+        {
             return id;
         }
         let is_struct = definition[0] == Definition::Struct as u32;
         let word_bytes = if is_struct { STRUCT_WORD_BYTES } else { WORD_BYTES };
         let id = self.pool.add(definition, definition.len() * word_bytes);
-        self.pool.objects.insert(definition.into(), id);
+        if !self.pool.unshared {
+            self.pool.objects.insert(definition.into(), id);
+        }
         id
     }
 
@@ -72,20 +82,25 @@ impl Reply {
         id
     }
 
-    pub fn slot(&mut self, name: Id, index: usize, schema: Id) -> Id {
-        self.define(&[Definition::Slot as u32, name, index as u32, schema])
+    pub fn field(&mut self, name: Id, index: usize, schema: Id) -> Id {
+        self.define(&[Definition::Field as u32, name, index as u32, schema])
     }
 
-    pub fn struct_schema(&mut self, name: Id, optional: bool, version: Option<i32>, slots: &[Id]) -> Id {
+    pub fn struct_schema(&mut self, name: Id, optional: bool, version: Option<i32>, fields: &[Id]) -> Id {
         let head = [
             Definition::Struct as u32,
             name,
             optional.into(),
             version.is_some().into(),
             version.unwrap_or(0) as u32,
-            slots.len() as u32,
+            fields.len() as u32,
         ];
-        self.define(&[&head, slots].concat())
+        self.define(&[&head, fields].concat())
+    }
+
+    /// While off, each definition makes an object of its own.
+    pub fn set_sharing(&mut self, shares: bool) {
+        self.pool.unshared = !shares;
     }
 
     /// Counts an entry of another cache, which is forgotten along with the pool.

@@ -34,6 +34,13 @@ pub struct Settings {
     pub names: NameStyle,
 }
 
+impl Settings {
+    fn dropped_kinds(&self) -> u16 {
+        let nulls = if self.drop_nulls { kind::NULL } else { 0 };
+        nulls | if self.drop_empty_arrays { kind::EMPTY_ARRAY } else { 0 }
+    }
+}
+
 /// What a text is to the message.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -91,6 +98,7 @@ impl Expander {
         reply: &mut Reply,
     ) -> Result<Expansion, Unexpanded> {
         let max_depth = json::MAX_DEPTH + usize::from(role != Role::Payload);
+        self.tree.dropped = settings.dropped_kinds();
         let mark = reply.words.len();
         let mut rewritten: Option<Vec<u16>> = None;
         loop {

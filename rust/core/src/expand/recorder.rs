@@ -4,7 +4,8 @@ use super::number::{self, Number};
 use super::tree::{NodeId, ROOT, Tree, kind};
 use super::{Inexact, names, tape};
 use crate::boundary::{Entry, Reply};
-use crate::json::{Literal, Span, Visitor, strings};
+use crate::json::escapes::{self, HIDDEN};
+use crate::json::{Literal, Narrowed, Span, Visitor};
 
 pub struct Recorder<'a> {
     text: &'a [u16],
@@ -14,10 +15,10 @@ pub struct Recorder<'a> {
     tape_start: usize,
     /// The node of the value that comes next.
     node: NodeId,
-    /// Where the next backslash is, and the next unit that narrowing may have changed or that starts
-    /// an escape. Searching ahead spares most strings and keys a search of their own.
-    next_escape: usize,
-    next_unusual: usize,
+    /// How many of the text's escapes lie behind.
+    escapes_passed: usize,
+    /// Where the next hidden unit is. Searching ahead spares most keys a search of their own.
+    next_hidden: usize,
     key_scratch: Vec<u8>,
 }
 
@@ -41,8 +42,8 @@ impl<'a> Recorder<'a> {
             reply,
             tape_start,
             node: ROOT,
-            next_escape: 0,
-            next_unusual: 0,
+            escapes_passed: 0,
+            next_hidden: 0,
             key_scratch: Vec::new(),
         }
     }
@@ -54,16 +55,22 @@ impl<'a> Recorder<'a> {
     }
 
     #[inline(always)]
-    fn string(&mut self, narrow: &[u8], inside: Span) {
-        if self.next_escape < inside.start {
-            self.next_escape = inside.start + memchr::memchr(b'\\', &narrow[inside.start..]).unwrap_or(narrow.len());
-        }
-        if self.next_escape >= inside.end {
+    fn string(&mut self, narrowed: &Narrowed, inside: Span) {
+        if narrowed.escapes.get(self.escapes_passed).is_none_or(|escape| escape.start as usize >= inside.end) {
             return self.record(kind::STRING, Entry::Slice, [inside.start as u32, inside.end as u32]);
         }
-        let offset = self.reply.chars.len();
-        strings::unescape_into(&mut self.reply.chars, &self.text[inside]);
+        let offset = self.resolve(narrowed, inside);
         self.record(kind::STRING, Entry::Text, [offset as u32, (self.reply.chars.len() - offset) as u32]);
+    }
+
+    /// Appends a string's value to the reply's chars, and gives its offset there.
+    #[inline(never)]
+    fn resolve(&mut self, narrowed: &Narrowed, inside: Span) -> usize {
+        let offset = self.reply.chars.len();
+        let mut ahead = &narrowed.escapes[self.escapes_passed..];
+        escapes::resolve(&mut self.reply.chars, self.text, inside, &mut ahead);
+        self.escapes_passed = narrowed.escapes.len() - ahead.len();
+        offset
     }
 
     #[inline(always)]
@@ -103,7 +110,7 @@ impl Visitor for Recorder<'_> {
     fn restart(&mut self) {
         self.tree.restart();
         self.reply.words.truncate(self.tape_start);
-        (self.node, self.next_escape, self.next_unusual) = (ROOT, 0, 0);
+        (self.node, self.escapes_passed, self.next_hidden) = (ROOT, 0, 0);
     }
 
     #[inline(always)]
@@ -115,14 +122,17 @@ impl Visitor for Recorder<'_> {
     }
 
     #[inline(always)]
-    fn key(&mut self, object: &mut Container, narrow: &[u8], key: Span) {
-        if self.next_unusual < key.start {
-            self.next_unusual = key.start + memchr::memchr2(b'\\', 0x7f, &narrow[key.start..]).unwrap_or(narrow.len());
+    fn key(&mut self, object: &mut Container, narrowed: &Narrowed, key: Span) {
+        let narrow = &narrowed.bytes[..];
+        if self.next_hidden < key.start {
+            self.next_hidden = key.start + memchr::memchr(HIDDEN, &narrow[key.start..]).unwrap_or(narrow.len());
         }
-        let key = if self.next_unusual >= key.end {
+        let key = if self.next_hidden >= key.end {
             &narrow[key]
         } else {
-            names::pack(&strings::unescape(&self.text[key]), &mut self.key_scratch);
+            let offset = self.resolve(narrowed, key);
+            names::pack(&self.reply.chars[offset..], &mut self.key_scratch);
+            self.reply.chars.truncate(offset);
             &self.key_scratch
         };
         self.node = self.tree.member(object.node, object.child, key);
@@ -140,11 +150,13 @@ impl Visitor for Recorder<'_> {
     }
 
     #[inline(always)]
-    fn literal(&mut self, literal: Literal, narrow: &[u8], span: Span) {
+    fn literal(&mut self, literal: Literal, narrowed: &Narrowed, span: Span) {
         match literal {
-            Literal::String => self.string(narrow, span.start + 1..span.end - 1),
+            Literal::String => self.string(narrowed, span.start + 1..span.end - 1),
             Literal::Integer(value) => self.integer(value),
-            Literal::Float(value) if number::is_plainly_carried(value, &narrow[span.clone()]) => self.double(value),
+            Literal::Float(value) if number::is_plainly_carried(value, &narrowed.bytes[span.clone()]) => {
+                self.double(value)
+            }
             Literal::Float(_) | Literal::Number => self.unusual_number(span),
             Literal::Boolean(value) => self.record(kind::BOOLEAN, Entry::Boolean, [value.into(), 0]),
             Literal::Null => self.record(kind::NULL, Entry::Null, [0, 0]),

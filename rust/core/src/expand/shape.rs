@@ -1,6 +1,9 @@
 //! Compiles a tree into Connect schemas, named and typed as Debezium's router does it.
 
-use hashbrown::HashSet;
+use std::hash::BuildHasher;
+
+use hashbrown::hash_table::Entry;
+use hashbrown::{DefaultHashBuilder, HashSet, HashTable};
 
 use super::Settings;
 use super::names::{NameStyle, push_name};
@@ -14,6 +17,9 @@ const NAME_ALLOWANCE: usize = 4 << 20;
 const NAME_UNITS_PER_SIGNATURE_BYTE: usize = 16;
 /// Connect would take a struct with such a name for a decimal, date or time.
 const LOGICAL_NAMES: &str = "org.apache.kafka.connect.data.";
+
+/// A larger shape is a map in disguise. It would share nothing, and looking would cost most of its time.
+const MAX_SHARED_NODES: usize = 4096;
 
 pub struct Shape {
     pub id: Id,
@@ -36,17 +42,21 @@ enum Type {
 }
 
 pub fn compile(tree: &Tree, settings: &Settings, reply: &mut Reply) -> Result<Shape, Unshaped> {
-    let compiler = Compiler { tree, settings, in_payload: in_payload(tree) };
-    let keys = compiler.keys(reply)?;
-    let (slots, schema, types) = match compiler.types().and_then(|types| Some((compiler.names(&types)?, types))) {
+    let compiler =
+        Compiler { tree, settings, in_payload: in_payload(tree), shares: tree.nodes.len() <= MAX_SHARED_NODES };
+    compiler.check_keys()?;
+    reply.set_sharing(compiler.shares);
+    let keys = compiler.keys(reply);
+    let (places, schema, types) = match compiler.types().and_then(|types| Some((compiler.names(&types)?, types))) {
         Some((names, types)) => {
-            let (slots, schema) = compiler.schemas(&types, &names, &keys, reply);
-            (slots, Some(schema), Some(types))
+            let (places, schema) = compiler.schemas(&types, &names, &keys, reply);
+            (places, Some(schema), Some(types))
         }
-        None => (keys.iter().map(|&key| reply.slot(key, 0, NO_ID)).collect(), None, None),
+        None => (keys.iter().map(|&key| reply.field(key, 0, NO_ID)).collect(), None, None),
     };
     let fixes: Box<[u8]> = compiler.ids().map(|id| compiler.fixes(id, types.as_ref().map(|types| types[id]))).collect();
-    let id = reply.define(&[&[Definition::Shape as u32, slots.len() as u32], &slots[..]].concat());
+    let id = reply.define(&[&[Definition::Shape as u32, places.len() as u32], &places[..]].concat());
+    reply.set_sharing(true);
     Ok(Shape { id, schema, fixes: if fixes.iter().any(|&bits| bits != 0) { fixes } else { Box::default() } })
 }
 
@@ -70,6 +80,7 @@ struct Compiler<'a> {
     tree: &'a Tree,
     settings: &'a Settings,
     in_payload: Vec<bool>,
+    shares: bool,
 }
 
 impl Compiler<'_> {
@@ -85,40 +96,53 @@ impl Compiler<'_> {
         id != 0 && self.node(id).kinds & kind::ELEMENT == 0
     }
 
-    fn name_style(&self, id: usize) -> NameStyle {
-        if self.in_payload[id] { self.settings.names } else { NameStyle::AsWritten }
+    fn push_name(&self, name: &mut Vec<u16>, id: usize) {
+        let style = if self.in_payload[id] { self.settings.names } else { NameStyle::AsWritten };
+        push_name(name, self.tree.key(id as NodeId), style);
     }
 
     /// The kinds of value that the options drop from this node.
     fn unwanted(&self, id: usize) -> u16 {
-        let nulls = if self.settings.drop_nulls { kind::NULL } else { 0 };
-        let empty_arrays = if self.settings.drop_empty_arrays { kind::EMPTY_ARRAY } else { 0 };
-        if self.is_member(id) && self.in_payload[id] { nulls | empty_arrays } else { 0 }
+        if self.is_member(id) && self.in_payload[id] { self.tree.dropped } else { 0 }
     }
 
     fn is_dropped(&self, id: usize) -> bool {
         self.node(id).kinds & kind::VALUES & !self.unwanted(id) == 0
     }
 
-    /// The field name of each node that has one.
-    fn keys(&self, reply: &mut Reply) -> Result<Vec<Id>, Unshaped> {
-        let mut written = HashSet::with_capacity(self.ids().len());
-        let mut members = self.ids().filter(|&id| self.is_member(id));
-        if !members.all(|id| written.insert((self.node(id).parent, self.tree.key(id as NodeId)))) {
-            return Err(Unshaped::DuplicateKeys);
+    fn check_keys(&self) -> Result<(), Unshaped> {
+        let members = || self.ids().filter(|&id| self.is_member(id));
+        let hasher = DefaultHashBuilder::default();
+        let written = |&id: &NodeId| (self.node(id as usize).parent, self.tree.key(id));
+        let mut seen = HashTable::with_capacity(self.ids().len());
+        for id in members().map(|id| id as NodeId) {
+            let hash = |id: &NodeId| hasher.hash_one(written(id));
+            match seen.entry(hash(&id), |other| written(other) == written(&id), hash) {
+                Entry::Vacant(unseen) => drop(unseen.insert(id)),
+                Entry::Occupied(_) => return Err(Unshaped::DuplicateKeys),
+            }
         }
         let mut adjusted = HashSet::new();
+        let is_distinct = |id| {
+            let mut name = Vec::new();
+            self.push_name(&mut name, id);
+            adjusted.insert((self.node(id).parent, name))
+        };
+        let are_distinct = self.settings.names == NameStyle::AsWritten
+            || members().filter(|&id| !self.is_dropped(id)).all(is_distinct);
+        if are_distinct { Ok(()) } else { Err(Unshaped::KeyCollision) }
+    }
+
+    /// The field name of each node that has one.
+    fn keys(&self, reply: &mut Reply) -> Vec<Id> {
         let mut name = Vec::new();
         let key = |id| {
             if !self.is_member(id) || self.is_dropped(id) {
-                return Ok(NO_ID);
+                return NO_ID;
             }
             name.clear();
-            push_name(&mut name, self.tree.key(id as NodeId), self.name_style(id));
-            let key = reply.pooled_text(&name);
-            let is_distinct =
-                self.settings.names == NameStyle::AsWritten || adjusted.insert((self.node(id).parent, key));
-            if is_distinct { Ok(key) } else { Err(Unshaped::KeyCollision) }
+            self.push_name(&mut name, id);
+            reply.pooled_text(&name)
         };
         self.ids().map(key).collect()
     }
@@ -161,7 +185,7 @@ impl Compiler<'_> {
             let path = if self.is_member(id) {
                 let prefix = parent.filter(|parent| !text::is_blank(parent));
                 let mut path = prefix.map_or_else(Vec::new, |prefix| [prefix, &[b'.'.into()]].concat());
-                push_name(&mut path, self.tree.key(id as NodeId), self.name_style(id));
+                self.push_name(&mut path, id);
                 Some(path)
             } else {
                 parent.filter(|_| types[id] == Type::Struct).map(<[u16]>::to_vec)
@@ -177,10 +201,10 @@ impl Compiler<'_> {
         Some(paths)
     }
 
-    /// The slot of each node, and the root's schema.
+    /// The field that takes each node's values, and the root's schema.
     fn schemas(&self, types: &[Type], names: &[Option<Vec<u16>>], keys: &[Id], reply: &mut Reply) -> (Vec<Id>, Id) {
         let mut schemas = vec![NO_ID; types.len()];
-        let mut slots = vec![NO_ID; types.len()];
+        let mut places = vec![NO_ID; types.len()];
         let mut uneven = vec![false; types.len()];
         let mut fields = Vec::new();
         for id in self.ids().rev() {
@@ -199,8 +223,11 @@ impl Compiler<'_> {
                     fields.clear();
                     let members = self.tree.members(id as NodeId).map(|member| member as usize);
                     for member in members.filter(|&member| !self.is_dropped(member)) {
-                        slots[member] = reply.slot(keys[member], fields.len(), schemas[member]);
-                        fields.push(slots[member]);
+                        let named = reply.field(keys[member], fields.len(), schemas[member]);
+                        // `Struct.put` is quicker through a field without a name, and all shapes can share those.
+                        places[member] =
+                            if self.shares { reply.field(NO_ID, fields.len(), schemas[member]) } else { named };
+                        fields.push(named);
                         uneven[id] |= uneven[member] || self.differs_between_objects(member, types);
                     }
                     // Debezium's schema for elements is required where it had to merge theirs.
@@ -210,10 +237,10 @@ impl Compiler<'_> {
                 }
             };
             if !self.is_member(id) {
-                slots[id] = reply.slot(NO_ID, 0, schemas[id]);
+                places[id] = reply.field(NO_ID, 0, schemas[id]);
             }
         }
-        (slots, schemas[0])
+        (places, schemas[0])
     }
 
     /// Whether objects taken one by one would not all get the same field for this member.

@@ -67,6 +67,8 @@ pub struct Tree {
     pub nodes: Vec<Node>,
     /// Found while reading. Those in the first object of a node are found when its shape is compiled.
     pub has_duplicate_keys: bool,
+    /// The kinds that the options drop. Where such a member stands says nothing about the order of fields.
+    pub dropped: u16,
     /// The keys, end to end. Once sealed, the nodes' descriptions follow, which makes it the signature.
     bytes: Vec<u8>,
     index: HashTable<NodeId>,
@@ -168,7 +170,7 @@ impl Tree {
             let is_it = |&id: &NodeId| self.nodes[id as usize].parent == object && self.key(id) == key;
             *self.index.find(self.hasher.hash_one((object, key)), is_it)?
         };
-        let has_value = |id: NodeId| self.nodes[id as usize].kinds & kind::VALUES != kind::NULL;
+        let has_value = |id: NodeId| self.nodes[id as usize].kinds & kind::VALUES & !self.dropped != 0;
         if found < previous && has_value(found) && has_value(previous) {
             self.node(found).kinds |= kind::UNEVEN;
         }

@@ -1,13 +1,14 @@
 //! The one pass over a JSON text, which every reader of JSON shares.
 //!
-//! The parser sees the text *narrowed*: each UTF-16 unit as one byte, with all that is not ASCII
-//! as 0x7f. That keeps the structure, costs far less than UTF-8, and leaves every offset an index
+//! The parser sees the text *narrowed*: each UTF-16 unit as one byte, with escapes and all that is
+//! not ASCII hidden. That keeps the structure, costs far less than UTF-8, and leaves every offset an index
 //! into the real text, which is where values are taken from.
 
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, NumberAny, Peek};
-use serde::de::IgnoredAny;
+
 use smallvec::SmallVec;
 
+use super::escapes::{self, Escape, HIDDEN};
 use crate::text::BYTE_ORDER_MARK;
 
 pub type Span = std::ops::Range<usize>;
@@ -44,9 +45,9 @@ pub enum Literal {
     Null,
     Boolean(bool),
     String,
-    /// With its value, for a visitor that reads numbers, unless the parser has none for it.
     Integer(i64),
     Float(f64),
+    /// For a visitor that reads no numbers, or where the parser has no value.
     Number,
 }
 
@@ -59,9 +60,9 @@ pub trait Visitor {
     /// Forgets all that it has heard.
     fn restart(&mut self);
     fn open(&mut self, is_object: bool, start: usize) -> Self::Frame;
-    fn key(&mut self, object: &mut Self::Frame, narrow: &[u8], key: Span);
+    fn key(&mut self, object: &mut Self::Frame, narrowed: &Narrowed, key: Span);
     fn element(&mut self, _array: &mut Self::Frame) {}
-    fn literal(&mut self, literal: Literal, narrow: &[u8], span: Span);
+    fn literal(&mut self, literal: Literal, narrowed: &Narrowed, span: Span);
     fn close(&mut self, frame: Self::Frame, end: usize);
 }
 
@@ -72,8 +73,8 @@ impl Visitor for Checker {
 
     fn restart(&mut self) {}
     fn open(&mut self, _: bool, _: usize) {}
-    fn key(&mut self, (): &mut (), _: &[u8], _: Span) {}
-    fn literal(&mut self, _: Literal, _: &[u8], _: Span) {}
+    fn key(&mut self, (): &mut (), _: &Narrowed, _: Span) {}
+    fn literal(&mut self, _: Literal, _: &Narrowed, _: Span) {}
     fn close(&mut self, (): (), _: usize) {}
 }
 
@@ -82,22 +83,36 @@ pub fn without_mark(text: &[u16]) -> Span {
     usize::from(text.first() == Some(&BYTE_ORDER_MARK))..text.len()
 }
 
-/// The narrowed text's buffer, kept from one record to the next.
+#[derive(Default)]
+pub struct Narrowed {
+    pub bytes: Vec<u8>,
+    pub escapes: Vec<Escape>,
+}
+
+impl Narrowed {
+    pub fn load(&mut self, text: &[u16]) {
+        self.bytes.clear();
+        self.bytes.extend(text.iter().map(|&unit| unit.min(HIDDEN.into()) as u8));
+        escapes::hide(&mut self.bytes, &mut self.escapes);
+    }
+}
+
+/// Reads texts, and keeps its buffers from one to the next.
 #[derive(Default)]
 pub struct Document {
-    narrow: Vec<u8>,
+    narrowed: Narrowed,
 }
 
 impl Document {
     pub fn capacity(&self) -> usize {
-        self.narrow.capacity()
+        self.narrowed.bytes.capacity() + self.narrowed.escapes.capacity() * size_of::<Escape>()
     }
 
     pub fn check(&mut self, text: &[u16]) -> Result<(), Invalid> {
         self.load(text)?;
-        // serde_json is the quickest to say yes, but it minds no depth.
-        let is_shallow = text.len() <= 2 * MAX_DEPTH || count_openings(&self.narrow) <= MAX_DEPTH;
-        if is_shallow && serde_json::from_slice::<IgnoredAny>(&self.narrow).is_ok() {
+        // Skipping is quicker than walking, but says no from 200 levels on.
+        let mut parser = Jiter::new(&self.narrowed.bytes);
+        if parser.next_skip().and_then(|()| parser.finish()).is_ok() {
             return Ok(());
         }
         self.walk(MAX_DEPTH, &mut Checker)
@@ -112,40 +127,26 @@ impl Document {
         if is_too_large(text) {
             return Err(Invalid::TooLarge);
         }
-        self.narrow.clear();
-        self.narrow.extend(text.iter().map(|&unit| unit.min(0x7f) as u8));
+        self.narrowed.load(text);
         if without_mark(text).start > 0 {
-            self.narrow[0] = b' ';
+            self.narrowed.bytes[0] = b' ';
         }
         Ok(())
     }
 
     fn walk(&mut self, max_depth: usize, visitor: &mut impl Visitor) -> Result<(), Invalid> {
-        let mut masked = false;
+        let mut shortened = false;
         loop {
             visitor.restart();
-            match walk(&self.narrow, max_depth, visitor) {
-                Err(Invalid::Syntax { problem, .. }) if !masked && may_be_json(&problem) => {
-                    mask_what_the_parser_refuses(&mut self.narrow);
-                    masked = true;
+            match walk(&self.narrowed, max_depth, visitor) {
+                Err(Invalid::Syntax { problem: JsonErrorType::NumberOutOfRange, .. }) if !shortened => {
+                    shorten_integer_parts(&mut self.narrowed.bytes);
+                    shortened = true;
                 }
                 result => return result,
             }
         }
     }
-}
-
-/// Stops counting once past the depth limit.
-fn count_openings(narrow: &[u8]) -> usize {
-    let mut count = 0;
-    // Sums that fit a byte, which the compiler turns into vector instructions.
-    for block in narrow.chunks(224) {
-        count += usize::from(block.iter().map(|&byte| u8::from(byte | 0x20 == b'{')).sum::<u8>());
-        if count > MAX_DEPTH {
-            break;
-        }
-    }
-    count
 }
 
 fn is_too_large(text: &[u16]) -> bool {
@@ -157,43 +158,28 @@ fn is_too_large(text: &[u16]) -> bool {
     text.len() > MAX_BYTES || text.len() > MAX_BYTES / 3 && text.iter().map(utf8_length).sum::<usize>() > MAX_BYTES
 }
 
-fn may_be_json(problem: &JsonErrorType) -> bool {
-    use JsonErrorType::{LoneLeadingSurrogateInHexEscape, NumberOutOfRange, UnexpectedEndOfHexEscape};
-    matches!(problem, LoneLeadingSurrogateInHexEscape | UnexpectedEndOfHexEscape | NumberOutOfRange)
-}
-
-/// Lone surrogate escapes and very long integers are JSON, though not to the parser. They are
-/// changed into other escapes and numbers of the same length, in the narrowed text alone.
+/// Very long integers are JSON, though not to the parser. In the narrowed text alone, they get a
+/// point near their start.
 #[cold]
-fn mask_what_the_parser_refuses(narrow: &mut [u8]) {
-    let mut at = 0;
+fn shorten_integer_parts(narrow: &mut [u8]) {
+    let (mut at, mut in_string) = (0, false);
     while at < narrow.len() {
-        match narrow[at..] {
-            [b'\\', b'u', b'd' | b'D', ..] => {
-                narrow[at + 2] = b'0';
-                at += 2;
+        let end = at + narrow[at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let is_integer_part = !matches!(narrow[..at], [.., b'.' | b'e' | b'E' | b'+'] | [.., b'e' | b'E', b'-']);
+        if end - at >= PARSER_DIGITS && is_integer_part && !in_string {
+            if let [point @ b'.', b'0'..=b'9', ..] = &mut narrow[end..] {
+                *point = b'0';
             }
-            [b'\\', ..] => at += 2,
-            [b'0'..=b'9', ..] => {
-                let end = at + narrow[at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-                let is_integer_part =
-                    !matches!(narrow[..at], [.., b'.' | b'e' | b'E' | b'+'] | [.., b'e' | b'E', b'-']);
-                if end - at >= PARSER_DIGITS && is_integer_part {
-                    if let [point @ b'.', b'0'..=b'9', ..] = &mut narrow[end..] {
-                        *point = b'0';
-                    }
-                    // Past the digits of an escape, should this be inside a string.
-                    narrow[at + 8] = b'.';
-                }
-                at = end;
-            }
-            _ => at += 1,
+            narrow[at + 2] = b'.';
         }
+        in_string ^= narrow.get(end) == Some(&b'"');
+        at = end + 1;
     }
 }
 
 /// Iterative, so that depth costs no stack on a thread that is the JVM's.
-fn walk<V: Visitor>(narrow: &[u8], max_depth: usize, visitor: &mut V) -> Result<(), Invalid> {
+fn walk<V: Visitor>(narrowed: &Narrowed, max_depth: usize, visitor: &mut V) -> Result<(), Invalid> {
+    let narrow = &narrowed.bytes[..];
     let mut parser = Jiter::new(narrow);
     let mut outer = SmallVec::<[(bool, V::Frame); 16]>::new();
     let mut peek = parser.peek()?;
@@ -207,9 +193,9 @@ fn walk<V: Visitor>(narrow: &[u8], max_depth: usize, visitor: &mut V) -> Result<
             let is_object = peek == Peek::Object;
             let mut frame = visitor.open(is_object, start);
             let first = if is_object {
-                match parser.next_object_bytes()? {
+                match parser.known_object()? {
                     Some(key) => {
-                        visitor.key(&mut frame, narrow, span_in(narrow, key));
+                        visitor.key(&mut frame, narrowed, span_in(narrow, key));
                         Some(parser.peek()?)
                     }
                     None => None,
@@ -227,12 +213,12 @@ fn walk<V: Visitor>(narrow: &[u8], max_depth: usize, visitor: &mut V) -> Result<
             visitor.close(frame, parser.current_index());
         } else {
             let literal = literal::<V>(&mut parser, peek)?;
-            visitor.literal(literal, narrow, start..parser.current_index());
+            visitor.literal(literal, narrowed, start..parser.current_index());
         }
         while let Some((is_object, frame)) = &mut current {
             if *is_object {
-                if let Some(key) = parser.next_key_bytes()? {
-                    visitor.key(frame, narrow, span_in(narrow, key));
+                if let Some(key) = parser.next_key()? {
+                    visitor.key(frame, narrowed, span_in(narrow, key));
                     peek = parser.peek()?;
                     continue 'value;
                 }
@@ -249,8 +235,9 @@ fn walk<V: Visitor>(narrow: &[u8], max_depth: usize, visitor: &mut V) -> Result<
     }
 }
 
+/// With no escape left to decode, the parser's strings are parts of the text.
 #[inline(always)]
-fn span_in(narrow: &[u8], part: &[u8]) -> Span {
+fn span_in(narrow: &[u8], part: &str) -> Span {
     let start = part.as_ptr().addr() - narrow.as_ptr().addr();
     start..start + part.len()
 }
@@ -258,7 +245,7 @@ fn span_in(narrow: &[u8], part: &[u8]) -> Span {
 #[inline(always)]
 fn literal<V: Visitor>(parser: &mut Jiter<'_>, peek: Peek) -> Result<Literal, JiterError> {
     match peek {
-        Peek::String => parser.known_bytes().map(|_| Literal::String),
+        Peek::String => parser.known_str().map(|_| Literal::String),
         Peek::Null => parser.known_null().map(|()| Literal::Null),
         Peek::True | Peek::False => parser.known_bool(peek).map(Literal::Boolean),
         _ => match V::READS_NUMBERS.then(|| parser.known_number(peek)) {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 
-use super::{Document, Invalid, Literal, Span, Visitor, strings};
+use super::{Document, Invalid, Literal, Narrowed, Span, Visitor, strings};
 
 pub fn without_duplicate_keys(text: &[u16], max_depth: usize, document: &mut Document) -> Result<Vec<u16>, Invalid> {
     let mut finder = Finder { text, edits: BTreeMap::new(), last_value: 0..0 };
@@ -72,12 +72,12 @@ impl<'a> Visitor for Finder<'a> {
         Container { start, ..Container::default() }
     }
 
-    fn key(&mut self, object: &mut Container<'a>, _: &[u8], key: Span) {
+    fn key(&mut self, object: &mut Container<'a>, _: &Narrowed, key: Span) {
         self.end_member(object);
         object.member = Some((key, self.last_value.end));
     }
 
-    fn literal(&mut self, _: Literal, _: &[u8], span: Span) {
+    fn literal(&mut self, _: Literal, _: &Narrowed, span: Span) {
         self.last_value = span;
     }
 

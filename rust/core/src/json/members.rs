@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use hashbrown::DefaultHashBuilder;
 use indexmap::IndexMap;
 
-use super::{Document, Invalid, Literal, MAX_DEPTH, Span, Visitor, strings};
+use super::{Document, Invalid, Literal, MAX_DEPTH, Narrowed, Span, Visitor, strings};
 use crate::text;
 
 pub struct Member<'a> {
@@ -73,14 +73,14 @@ impl Visitor for Members<'_> {
     }
 
     #[inline]
-    fn key(&mut self, _: &mut usize, _: &[u8], key: Span) {
+    fn key(&mut self, _: &mut usize, _: &Narrowed, key: Span) {
         if self.depth == 1 {
             self.spans.push((key, 0..0));
         }
     }
 
     #[inline]
-    fn literal(&mut self, _: Literal, _: &[u8], span: Span) {
+    fn literal(&mut self, _: Literal, _: &Narrowed, span: Span) {
         self.value(span);
     }
 

@@ -1,64 +1,18 @@
-//! The values of JSON strings that have passed the parser. Libraries decode to UTF-8, which cannot
-//! hold a lone surrogate and would have to be converted back.
+//! The values of single JSON strings, from a text that has passed the parser.
 
 use std::borrow::Cow;
 
-const BACKSLASH: u16 = b'\\' as u16;
+use super::Narrowed;
+use super::escapes;
 
-/// Appends the value of the text between a string's quotes.
-pub fn unescape_into(out: &mut Vec<u16>, escaped: &[u16]) {
-    let start = out.len();
-    out.resize(start + escaped.len() + BLOCK, 0);
-    let length = unescape_to(&mut out[start..], escaped);
-    out.truncate(start + length);
-}
-
-/// Units that are searched and copied at once, which the compiler turns into vector instructions.
-const BLOCK: usize = 16;
-
-fn unescape_to(out: &mut [u16], mut rest: &[u16]) -> usize {
-    let mut length = 0;
-    loop {
-        match *rest {
-            [] => return length,
-            [BACKSLASH, 0x75, a, b, c, d, ref after @ ..] => {
-                let nibble = |digit: u16| (digit & 0xf) + 9 * (digit >> 6);
-                out[length] = nibble(a) << 12 | nibble(b) << 8 | nibble(c) << 4 | nibble(d);
-                (length, rest) = (length + 1, after);
-            }
-            [BACKSLASH, letter, ref after @ ..] => {
-                out[length] = match letter as u8 {
-                    b'b' => 0x8,
-                    b't' => 0x9,
-                    b'n' => 0xa,
-                    b'f' => 0xc,
-                    b'r' => 0xd,
-                    _ => letter,
-                };
-                (length, rest) = (length + 1, after);
-            }
-            [first, ref after @ ..] => match rest.first_chunk::<BLOCK>() {
-                Some(block) => {
-                    out[length..length + BLOCK].copy_from_slice(block);
-                    let marks = block.map(|unit| u8::from(unit == BACKSLASH));
-                    let plain = u128::from_le_bytes(marks).trailing_zeros() as usize / 8;
-                    (length, rest) = (length + plain, &rest[plain..]);
-                }
-                None => {
-                    out[length] = first;
-                    (length, rest) = (length + 1, after);
-                }
-            },
-        }
-    }
-}
-
+/// The value of the text between a string's quotes.
 pub fn unescape(escaped: &[u16]) -> Cow<'_, [u16]> {
-    if !escaped.contains(&BACKSLASH) {
+    if !escaped.contains(&b'\\'.into()) {
         return escaped.into();
     }
-    let mut value = Vec::new();
-    unescape_into(&mut value, escaped);
+    let (mut narrowed, mut value) = (Narrowed::default(), Vec::new());
+    narrowed.load(escaped);
+    escapes::resolve(&mut value, escaped, 0..escaped.len(), &mut &narrowed.escapes[..]);
     value.into()
 }
 

@@ -38,12 +38,12 @@ impl Job<'_> {
             Some(&schema) => schema,
             None => {
                 let names = [PAYLOAD_FIELD].into_iter().chain(plan.envelope.iter().map(|(name, _)| name.as_str()));
-                let mut slots = Vec::new();
+                let mut fields = Vec::new();
                 for (name, &schema) in names.zip(&key).filter(|&(_, &schema)| schema != NO_ID) {
                     let name = self.reply.pooled_str(name);
-                    slots.push(self.reply.slot(name, slots.len(), schema));
+                    fields.push(self.reply.field(name, fields.len(), schema));
                 }
-                let schema = self.reply.struct_schema(route.envelope_name, false, version, &slots);
+                let schema = self.reply.struct_schema(route.envelope_name, false, version, &fields);
                 self.reply.charge(size_of_val(&key[..]));
                 self.caches.envelopes.insert(key[..].into(), schema);
                 schema

@@ -7,7 +7,7 @@ mod scanner;
 use class::Escape;
 use scanner::Scanner;
 
-const MAX_NESTING: usize = 24;
+const MAX_NESTING: usize = 16;
 const MAX_CHARS: usize = 10_000;
 const NOT_LINE_END: &str = r"[^\n\r\x{85}\x{2028}\x{2029}]";
 const ANYTHING: &str = r"[\x{0}-\x{10ffff}]";
@@ -60,13 +60,23 @@ struct Part {
     /// Whether it holds a capturing group, not counting itself.
     inner_captures: bool,
     is_capture: bool,
+    /// Whether it holds a repeated capturing group of one length.
+    repeats_capture: bool,
     /// Whether it matches only ASCII.
     ascii: bool,
 }
 
 impl Part {
     fn new(text: impl Into<String>, length: usize, ascii: bool) -> Self {
-        Self { text: text.into(), min: length, max: length, inner_captures: false, is_capture: false, ascii }
+        Self {
+            text: text.into(),
+            min: length,
+            max: length,
+            inner_captures: false,
+            is_capture: false,
+            repeats_capture: false,
+            ascii,
+        }
     }
 
     fn has_captures(&self) -> bool {
@@ -76,6 +86,7 @@ impl Part {
     fn absorb(&mut self, other: &Self) {
         self.text.push_str(&other.text);
         self.inner_captures |= other.has_captures();
+        self.repeats_capture |= other.repeats_capture;
         self.ascii &= other.ascii;
     }
 }
@@ -108,11 +119,16 @@ impl Translator {
             (all.min, all.max) = (all.min.min(next.min), all.max.max(next.max));
             several = true;
         }
-        if several && !self.flags.looking_behind {
-            // Keeps regex-syntax from factoring out a common prefix, which changes which match is first.
-            all.text = format!("{}|{NOTHING}", all.text);
+        if several {
+            all.text = self.opaque(all.text);
         }
         Ok(all)
+    }
+
+    /// Adds an alternative that never matches. It keeps the engines' optimisers from factoring
+    /// alternatives and merging repetitions, which changes what matches first.
+    fn opaque(&self, text: String) -> String {
+        if self.flags.looking_behind { text } else { format!("(?:{text}|{NOTHING})") }
     }
 
     fn sequence(&mut self) -> Result<Part, String> {
@@ -277,6 +293,10 @@ impl Translator {
         if atom.inner_captures && atom.min == atom.max && (min, max) != (0, 1) || atom.has_captures() && max == 0 {
             return Err(self.scanner.unsupported("a capturing group inside a repeated group of one length"));
         }
+        if atom.repeats_capture && max > 1 {
+            return Err(self.scanner.unsupported("a repeated capturing group of one length inside a repeated group"));
+        }
+        let repeats_capture = atom.repeats_capture || atom.is_capture && atom.min == atom.max && max > 1;
         let count = if max == usize::MAX { format!("{{{min},}}") } else { format!("{{{min},{max}}}") };
         let text = if self.scanner.eat('+') {
             if atom.has_captures() {
@@ -287,6 +307,7 @@ impl Translator {
         } else {
             format!("{}{count}{}", atom.text, if self.scanner.eat('?') { "?" } else { "" })
         };
-        Ok(Part { text, min: atom.min.saturating_mul(min), max: atom.max.saturating_mul(max), ..atom })
+        let text = self.opaque(text);
+        Ok(Part { text, repeats_capture, min: atom.min.saturating_mul(min), max: atom.max.saturating_mul(max), ..atom })
     }
 }

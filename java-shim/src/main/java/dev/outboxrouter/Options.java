@@ -77,6 +77,8 @@ final class Options {
           given.put(option.name, parsed.get(option.name));
         }
       }
+      // An option that is bad by itself has had its error, and would mislead the check of the
+      // others.
       boolean eachIsValid = ALL.stream().allMatch(option -> parsed.containsKey(option.name));
       if (eachIsValid && !given.isEmpty()) {
         refuse(given, false);

@@ -109,7 +109,7 @@ final class Codes {
     static final int DECIMAL = 3;
     static final int ARRAY = 4;
     static final int STRUCT = 5;
-    static final int SLOT = 6;
+    static final int FIELD = 6;
     static final int SHAPE = 7;
     static final int COLUMN = 8;
     static final int COLUMN_SCHEMA = 9;

@@ -70,7 +70,7 @@ final class Expressions {
   }
 
   private Tape tape(@Nullable ConnectRecord<?> record) {
-    return new Tape(reply, (Slot[]) pool.get(reply.next()), reply.next(), string(record));
+    return new Tape(reply, (Field[]) pool.get(reply.next()), reply.next(), string(record));
   }
 
   private Struct struct(@Nullable ConnectRecord<?> record) {

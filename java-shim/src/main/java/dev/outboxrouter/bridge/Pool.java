@@ -67,8 +67,8 @@ final class Pool {
         return SchemaBuilder.array(schema(reply.next())).optional().build();
       case Definition.STRUCT:
         return struct(reply);
-      case Definition.SLOT:
-        return new Slot(name(reply.next()), reply.next(), schema(reply.next()));
+      case Definition.FIELD:
+        return new Field(name(reply.next()), reply.next(), schema(reply.next()));
       case Definition.SHAPE:
         return shape(reply);
       case Definition.COLUMN:
@@ -91,7 +91,7 @@ final class Pool {
     int size = reply.next();
     List<Field> fields = new ArrayList<>(size);
     for (int i = 0; i < size; i++) {
-      fields.add(((Slot) objects[reply.next()]).field);
+      fields.add((Field) objects[reply.next()]);
     }
     return new ConnectSchema(
         Schema.Type.STRUCT,
@@ -106,16 +106,16 @@ final class Pool {
         null);
   }
 
-  private Slot[] shape(Reply reply) {
-    Slot[] slots = new Slot[reply.next()];
-    for (int i = 0; i < slots.length; i++) {
+  private Field[] shape(Reply reply) {
+    Field[] fields = new Field[reply.next()];
+    for (int i = 0; i < fields.length; i++) {
       int id = reply.next();
-      // A member that the options drop has no slot.
+      // A member that the options drop has no field.
       if (id >= 0) {
-        slots[i] = (Slot) objects[id];
+        fields[i] = (Field) objects[id];
       }
     }
-    return slots;
+    return fields;
   }
 
   private static Schema scalar(int scalar) {

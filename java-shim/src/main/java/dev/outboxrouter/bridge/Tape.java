@@ -5,6 +5,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import org.apache.kafka.connect.data.Decimal;
+import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,7 @@ final class Tape {
   static final int BATCH_WORDS = 1024 * ENTRY_WORDS;
 
   private final Reply reply;
-  private final Slot[] shape;
+  private final Field[] shape;
   private final String source;
   private final int end;
   private int batchStart;
@@ -28,7 +29,7 @@ final class Tape {
   /** Of the next entry, in the batch. */
   private int position;
 
-  Tape(Reply reply, Slot[] shape, int start, String source) {
+  Tape(Reply reply, Field[] shape, int start, String source) {
     this.reply = reply;
     this.shape = shape;
     this.source = source;
@@ -57,7 +58,7 @@ final class Tape {
         position = 0;
       }
       int entry = batch[position] & 0xf;
-      Slot slot = shape[batch[position] >>> 4];
+      Field field = shape[batch[position] >>> 4];
       int first = batch[position + 1];
       int second = batch[position + 2];
       position += ENTRY_WORDS;
@@ -82,23 +83,23 @@ final class Tape {
           value = reply.text(first, second);
           break;
         case Entry.DECIMAL:
-          value = decimal(slot, reply.text(first, second));
+          value = decimal(field, reply.text(first, second));
           break;
         case Entry.OBJECT:
         case Entry.ARRAY:
-          value = container(entry, slot, first);
+          value = container(entry, field, first);
           break;
         default:
           value = null;
       }
       if (parent instanceof Struct) {
         if (value != null) {
-          ((Struct) parent).put(slot.nameless, value);
+          ((Struct) parent).put(field, value);
         }
       } else if (parent instanceof ArrayList) {
         ((ArrayList<@Nullable Object>) parent).add(value);
       } else if (entry != Entry.OMITTED) {
-        ((LinkedHashMap<String, @Nullable Object>) parent).put(slot.field.name(), value);
+        ((LinkedHashMap<String, @Nullable Object>) parent).put(field.name(), value);
       }
       if (entry >= Entry.OBJECT && value != null) {
         fill(value, first);
@@ -106,17 +107,17 @@ final class Tape {
     }
   }
 
-  private static Object container(int entry, Slot slot, int size) {
+  private static Object container(int entry, Field field, int size) {
     if (entry == Entry.ARRAY) {
       return new ArrayList<@Nullable Object>(size);
     }
-    return slot.schema != null
-        ? new Struct(slot.schema)
+    return field.schema() != null
+        ? new Struct(field.schema())
         : new LinkedHashMap<String, @Nullable Object>();
   }
 
-  private static BigDecimal decimal(Slot slot, String digits) {
-    int scale = Integer.parseInt(slot.requireSchema().parameters().get(Decimal.SCALE_FIELD));
+  private static BigDecimal decimal(Field field, String digits) {
+    int scale = Integer.parseInt(field.schema().parameters().get(Decimal.SCALE_FIELD));
     return new BigDecimal(digits).setScale(scale);
   }
 }

@@ -1,0 +1,95 @@
+//! The escapes of JSON strings. They are found once and hidden from the parser, which would refuse
+//! lone surrogates and decode into UTF-8, only for that to be converted back.
+
+use wide::u8x16;
+
+/// What stands in the narrowed text for a unit that is not its own value.
+pub const HIDDEN: u8 = 0x7f;
+
+const BLOCK: usize = 64;
+/// Units copied at once between two escapes. Copying too many is quicker than counting them out.
+const RUN: usize = 32;
+const INVALID: u8 = 0xff;
+
+const fn table(letters: &[u8], values: &[u8]) -> [u8; 256] {
+    let mut table = [INVALID; 256];
+    let mut index = 0;
+    while index < letters.len() {
+        table[letters[index] as usize] = values[index];
+        index += 1;
+    }
+    table
+}
+
+static LETTERS: [u8; 256] = table(b"\"\\/bfnrt", b"\"\\/\x08\x0c\n\r\t");
+static DIGITS: [u8; 256] =
+    table(b"0123456789abcdefABCDEF", &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 10, 11, 12, 13, 14, 15]);
+
+/// An escape of a text.
+#[derive(Clone, Copy)]
+pub struct Escape {
+    pub start: u32,
+    unit: u16,
+    length: u16,
+}
+
+/// Reads the five bytes after a backslash, without a branch on which kind of escape they are.
+#[inline(always)]
+fn read(start: usize, [letter, digits @ ..]: [u8; 5]) -> Option<Escape> {
+    let [a, b, c, d] = digits.map(|digit| u16::from(DIGITS[usize::from(digit)]));
+    let short = u16::from(LETTERS[usize::from(letter)]);
+    let (unit, length, check) = std::hint::select_unpredictable(
+        letter == b'u',
+        (a << 12 | b << 8 | c << 4 | d, 6, a | b | c | d),
+        (short, 2, short),
+    );
+    (check != u16::from(INVALID)).then_some(Escape { start: start as u32, unit, length })
+}
+
+/// Lists and hides the escapes, up to an invalid one, which the parser is left to report.
+pub fn hide(narrow: &mut Vec<u8>, escapes: &mut Vec<Escape>) {
+    escapes.clear();
+    let Some(mut block) = memchr::memchr(b'\\', narrow) else { return };
+    let end = narrow.len();
+    narrow.resize(end + BLOCK + 8, b' ');
+    'blocks: while block < end {
+        let (lanes, _) = narrow[block..block + BLOCK].as_chunks::<16>();
+        let backslashes = |&lane| u64::from(u8x16::from_array(lane).simd_eq(u8x16::splat(b'\\')).to_bitmask());
+        let mut found = lanes.iter().rev().fold(0, |found, lane| found << 16 | backslashes(lane));
+        while found != 0 {
+            let offset = found.trailing_zeros();
+            let start = block + offset as usize;
+            let Some([first, rest @ ..]) = narrow[start..].first_chunk_mut::<6>() else { break 'blocks };
+            let Some(escape) = read(start, *rest) else { break 'blocks };
+            escapes.push(escape);
+            (*first, rest[0]) = (HIDDEN, HIDDEN);
+            found &= !(0b11 << offset);
+        }
+        block += BLOCK;
+    }
+    narrow.truncate(end);
+}
+
+/// Appends the value of `text[span]`, and takes its escapes from the front of `escapes`.
+pub fn resolve(out: &mut Vec<u16>, text: &[u16], span: super::Span, escapes: &mut &[Escape]) {
+    let mut length = out.len();
+    out.resize(length + span.len() + RUN, 0);
+    let mut from = span.start;
+    let mut rest = *escapes;
+    while let [escape, later @ ..] = rest
+        && (escape.start as usize) < span.end
+    {
+        let plain = escape.start as usize - from;
+        match text[from..].first_chunk::<RUN>() {
+            Some(run) if plain <= RUN => out[length..length + RUN].copy_from_slice(run),
+            _ => out[length..length + plain].copy_from_slice(&text[from..from + plain]),
+        }
+        out[length + plain] = escape.unit;
+        length += plain + 1;
+        from += plain + usize::from(escape.length);
+        rest = later;
+    }
+    *escapes = rest;
+    out.truncate(length);
+    out.extend_from_slice(&text[from..span.end]);
+}
