@@ -157,7 +157,7 @@ impl Expander {
             }
         };
         if !shape.fixes.is_empty() {
-            tape::fix(reply, tape, &shape.fixes);
+            tape::fix(reply, tape, &shape.fixes, &self.tree);
         }
         Ok((shape.id, shape.schema))
     }

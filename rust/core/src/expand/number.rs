@@ -20,7 +20,25 @@ pub enum Number {
 /// A quick yes for the numbers that programs print. After a no, [`read`] decides.
 #[inline]
 pub fn is_plainly_carried(value: f64, text: &[u8]) -> bool {
-    text.len() <= SAFE_DIGITS && value.is_normal() || text.len() <= 32 && carries(value, text)
+    is_safe(value, text) || text.len() <= 32 && carries(value, text)
+}
+
+#[inline]
+fn is_safe(value: f64, text: &[u8]) -> bool {
+    text.len() <= SAFE_DIGITS && value.is_normal()
+}
+
+/// The value of a text that `value` carries, unless that is the value of the double's shortest form.
+pub fn other_than_shortest(value: f64, text: &[u8]) -> Option<String> {
+    if is_safe(value, text) {
+        return None;
+    }
+    let digits = significant_digits(text);
+    (digits != significant_digits(zmij::Buffer::new().format_finite(value).as_bytes())).then(|| rounded(value, &digits))
+}
+
+fn rounded(value: f64, digits: &[u8]) -> String {
+    format!("{value:.*e}", digits.len() - 1)
 }
 
 pub fn read(text: &str) -> Number {
@@ -45,7 +63,7 @@ fn carries(value: f64, text: &[u8]) -> bool {
     let digits = significant_digits(text);
     digits == significant_digits(shortest)
         || (1..=MAX_EXACT_DIGITS).contains(&digits.len())
-            && digits == significant_digits(format!("{value:.*e}", digits.len() - 1).as_bytes())
+            && digits == significant_digits(rounded(value, &digits).as_bytes())
 }
 
 fn significant_digits(text: &[u8]) -> SmallVec<[u8; 32]> {
@@ -57,10 +75,19 @@ fn significant_digits(text: &[u8]) -> SmallVec<[u8; 32]> {
     digits
 }
 
-/// The digits after the point that the number needs. Nothing if it is too long for a decimal.
-pub fn decimal_scale(text: &str) -> Option<u16> {
+fn mantissa_and_exponent(text: &str) -> Option<(&str, i64)> {
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-    let exponent = i64::from(exponent.parse::<i32>().ok()?);
+    Some((mantissa, exponent.parse::<i32>().ok()?.into()))
+}
+
+pub fn fits_decimal(text: &str) -> bool {
+    mantissa_and_exponent(text)
+        .is_some_and(|(mantissa, exponent)| mantissa.len() as i64 + exponent.abs() <= MAX_DECIMAL_DIGITS)
+}
+
+/// The digits after the point that a double needs, or a number that [`fits_decimal`].
+pub fn decimal_scale(text: &str) -> Option<u16> {
+    let (mantissa, exponent) = mantissa_and_exponent(text)?;
     let fraction = mantissa.split_once('.').map_or(0, |(_, fraction)| fraction.len());
-    (mantissa.len() as i64 + exponent.abs() <= MAX_DECIMAL_DIGITS).then(|| (fraction as i64 - exponent).max(0) as u16)
+    Some((fraction as i64 - exponent).max(0) as u16)
 }

@@ -88,13 +88,25 @@ impl<'a> Recorder<'a> {
         self.record(kind::DOUBLE, Entry::Double, tape::halves(value.to_bits()));
     }
 
+    /// A double may yet become a decimal, which must have the value of the text.
+    #[inline(always)]
+    fn carried_double(&mut self, value: f64, text: &[u8]) {
+        if self.inexact == Inexact::Decimal
+            && let Some(digits) = number::other_than_shortest(value, text)
+        {
+            self.tree.spellings.insert((self.reply.words.len() - self.tape_start) / 3, digits);
+        }
+        self.double(value);
+    }
+
     #[cold]
     fn unusual_number(&mut self, span: Span) {
         let digits = crate::text::string(&self.text[span.clone()]);
         match (number::read(&digits), self.inexact) {
             (Number::Integer(value), _) => self.integer(value),
-            (Number::Double(value), _) | (Number::Inexact(value), Inexact::Double) => self.double(value),
-            (Number::Inexact(_), Inexact::Decimal) if number::decimal_scale(&digits).is_some() => {
+            (Number::Double(value), _) => self.carried_double(value, digits.as_bytes()),
+            (Number::Inexact(value), Inexact::Double) => self.double(value),
+            (Number::Inexact(_), Inexact::Decimal) if number::fits_decimal(&digits) => {
                 let stored = self.reply.store_str(&digits);
                 self.record(kind::DECIMAL, Entry::Decimal, stored);
             }
@@ -155,7 +167,7 @@ impl Visitor for Recorder<'_> {
             Literal::String => self.string(narrowed, span.start + 1..span.end - 1),
             Literal::Integer(value) => self.integer(value),
             Literal::Float(value) if number::is_plainly_carried(value, &narrowed.bytes[span.clone()]) => {
-                self.double(value)
+                self.carried_double(value, &narrowed.bytes[span])
             }
             Literal::Float(_) | Literal::Number => self.unusual_number(span),
             Literal::Boolean(value) => self.record(kind::BOOLEAN, Entry::Boolean, [value.into(), 0]),

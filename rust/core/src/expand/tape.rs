@@ -30,9 +30,10 @@ fn read(words: &[u32]) -> (Entry, NodeId, u64) {
     (entry, words[0] >> 4, u64::from(words[1]) | u64::from(words[2]) << 32)
 }
 
-fn digits(entry: Entry, bits: u64, chars: &[u16]) -> Option<String> {
+fn digits(entry: Entry, bits: u64, spelling: Option<&String>, chars: &[u16]) -> Option<String> {
     match entry {
         Entry::Int | Entry::Long => Some((bits as i64).to_string()),
+        Entry::Double if spelling.is_some() => spelling.cloned(),
         Entry::Double => Some(zmij::Buffer::new().format(f64::from_bits(bits)).to_owned()),
         Entry::Decimal => Some(crate::text::string(&chars[bits as u32 as usize..][..(bits >> 32) as usize])),
         _ => None,
@@ -41,20 +42,21 @@ fn digits(entry: Entry, bits: u64, chars: &[u16]) -> Option<String> {
 
 /// Gives each node with a decimal the scale that all of its numbers fit.
 pub fn measure_decimals(reply: &Reply, start: usize, tree: &mut Tree) {
-    for words in reply.words[start..].chunks_exact(3) {
+    for (index, words) in reply.words[start..].chunks_exact(3).enumerate() {
         let (entry, node, bits) = read(words);
-        let node = tree.node(node);
+        let node = &mut tree.nodes[node as usize];
         if node.kinds & kind::DECIMAL != 0 {
-            let scale = digits(entry, bits, &reply.chars).and_then(|digits| number::decimal_scale(&digits));
+            let digits = digits(entry, bits, tree.spellings.get(&index), &reply.chars);
+            let scale = digits.and_then(|digits| number::decimal_scale(&digits));
             node.scale = node.scale.max(scale.unwrap_or(0));
         }
     }
 }
 
 /// `fixes` holds the bits for each node.
-pub fn fix(reply: &mut Reply, start: usize, fixes: &[u8]) {
+pub fn fix(reply: &mut Reply, start: usize, fixes: &[u8], tree: &Tree) {
     let mut words = std::mem::take(&mut reply.words);
-    for words in words[start..].chunks_exact_mut(3) {
+    for (index, words) in words[start..].chunks_exact_mut(3).enumerate() {
         let wanted = fixes[(words[0] >> 4) as usize];
         if wanted == 0 {
             continue;
@@ -66,7 +68,8 @@ pub fn fix(reply: &mut Reply, start: usize, fixes: &[u8]) {
                 (Entry::Double, halves((bits as i64 as f64).to_bits()))
             }
             Entry::Int | Entry::Long | Entry::Double if wanted & fix::TO_DECIMAL != 0 => {
-                (Entry::Decimal, reply.store_str(&digits(entry, bits, &[]).unwrap_or_default()))
+                let digits = digits(entry, bits, tree.spellings.get(&index), &[]);
+                (Entry::Decimal, reply.store_str(&digits.unwrap_or_default()))
             }
             Entry::Decimal if wanted & fix::DECIMAL_TO_TEXT != 0 => (Entry::Text, halves(bits)),
             Entry::Null if wanted & fix::OMIT_NULL != 0 => (Entry::Omitted, [0, 0]),

@@ -3,7 +3,7 @@
 
 use std::hash::BuildHasher;
 
-use hashbrown::{DefaultHashBuilder, HashTable};
+use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
 /// What a node has held, and what is known about it, as bits.
 pub mod kind {
@@ -69,6 +69,8 @@ pub struct Tree {
     pub has_duplicate_keys: bool,
     /// The kinds that the options drop. Where such a member stands says nothing about the order of fields.
     pub dropped: u16,
+    /// By their index on the tape, the digits of doubles whose text is not their shortest form.
+    pub spellings: HashMap<usize, String>,
     /// The keys, end to end. Once sealed, the nodes' descriptions follow, which makes it the signature.
     bytes: Vec<u8>,
     index: HashTable<NodeId>,
@@ -81,6 +83,7 @@ impl Tree {
         self.nodes.push(Node::default());
         self.bytes.clear();
         self.index.clear();
+        self.spellings.clear();
         self.has_duplicate_keys = false;
     }
 
