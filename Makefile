@@ -51,4 +51,4 @@ generate:
 clean:
 	rm -rf dist target $(addsuffix target,$(JAVA_PROJECTS))
 
-include $(wildcard tests/*/*.mk release/*.mk)
+include $(wildcard tests/*/*.mk release/*.mk rust/*/*.mk)
