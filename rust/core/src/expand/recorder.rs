@@ -1,7 +1,7 @@
 //! The visitor that writes the tape and grows the tree.
 
 use super::number::{self, Number};
-use super::tree::{NodeId, ROOT, Tree, kind};
+use super::tree::{NodeId, Place, ROOT, Tree, kind};
 use super::{Inexact, names, tape};
 use crate::boundary::{Entry, Reply};
 use crate::json::escapes::{self, HIDDEN};
@@ -24,8 +24,8 @@ pub struct Recorder<'a> {
 
 pub struct Container {
     node: NodeId,
-    /// The node of its elements, or of its latest member.
-    child: NodeId,
+    element: NodeId,
+ place: Place,
     count: u32,
     /// Where its entry is in the reply's words.
     entry: u32,
@@ -130,7 +130,7 @@ impl Visitor for Recorder<'_> {
         let entry = self.reply.words.len() as u32;
         self.tree.node(self.node).objects += u32::from(is_object);
         self.reply.put([tape::head(if is_object { Entry::Object } else { Entry::Array }, self.node), 0, 0]);
-        Container { node: self.node, child: ROOT, count: 0, entry, is_object }
+        Container { node: self.node, element: ROOT, place: Place::default(), count: 0, entry, is_object }
     }
 
     #[inline(always)]
@@ -147,17 +147,16 @@ impl Visitor for Recorder<'_> {
             self.reply.chars.truncate(offset);
             &self.key_scratch
         };
-        self.node = self.tree.member(object.node, object.child, key);
-        object.child = self.node;
+        self.node = self.tree.member(object.node, &mut object.place, key);
         object.count += 1;
     }
 
     #[inline(always)]
     fn element(&mut self, array: &mut Container) {
         if array.count == 0 {
-            array.child = self.tree.element(array.node);
+            array.element = self.tree.element(array.node);
         }
-        self.node = array.child;
+        self.node = array.element;
         array.count += 1;
     }
 

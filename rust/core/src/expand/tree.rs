@@ -62,6 +62,14 @@ pub struct Node {
     last_object: u32,
 }
 
+/// How far the reading of one object has come.
+#[derive(Default)]
+pub struct Place {
+ previous: NodeId,
+ /// The last member that the options do not drop.
+ previous_kept: NodeId,
+}
+
 #[derive(Default)]
 pub struct Tree {
     pub nodes: Vec<Node>,
@@ -120,25 +128,28 @@ impl Tree {
         self.node(array).element
     }
 
-    /// The node for `key` in the latest object of `object`, where `previous` was the member before.
+    /// The node for `key` in the latest object of `object`.
     #[inline(always)]
-    pub fn member(&mut self, object: NodeId, previous: NodeId, key: &[u8]) -> NodeId {
+    pub fn member(&mut self, object: NodeId, place: &mut Place, key: &[u8]) -> NodeId {
         let Node { objects, first_member, .. } = *self.node(object);
         if objects == 1 {
             return self.add_member(object, key);
         }
-        let expected = if previous == ROOT { first_member } else { self.node(previous).next_member };
+        let expected = if place.previous == ROOT { first_member } else { self.node(place.previous).next_member };
         let id = if expected != ROOT && same(self.key(expected), key) {
             expected
-        } else if let Some(found) = self.search(object, previous, key) {
+        } else if let Some(found) = self.search(object, key) {
             found
-        } else {
-            return self.add_member(object, key);
-        };
+        } else { place.previous = self.add_member(object, key); return place.previous; };
         let member = &mut self.nodes[id as usize];
         self.has_duplicate_keys |= member.last_object == objects;
         member.last_object = objects;
         member.visits += 1;
+        if member.kinds & kind::VALUES & !self.dropped != 0 {
+            member.kinds |= if id < place.previous_kept { kind::UNEVEN } else { 0 };
+            place.previous_kept = id;
+        }
+        place.previous = id;
         id
     }
 
@@ -165,22 +176,13 @@ impl Tree {
     }
 
     #[inline(never)]
-    fn search(&mut self, object: NodeId, previous: NodeId, key: &[u8]) -> Option<NodeId> {
-        let found = if self.node(object).members <= MAX_SCANNED {
-            self.members(object).find(|&id| self.key(id) == key)?
-        } else {
+    fn search(&mut self, object: NodeId, key: &[u8]) -> Option<NodeId> { if self.node(object).members <= MAX_SCANNED { self.members(object).find(|&id| self.key(id) == key) } else {
             self.index_members(object);
             let is_it = |&id: &NodeId| self.nodes[id as usize].parent == object && self.key(id) == key;
-            *self.index.find(self.hasher.hash_one((object, key)), is_it)?
-        };
-        let has_value = |id: NodeId| self.nodes[id as usize].kinds & kind::VALUES & !self.dropped != 0;
-        if found < previous && has_value(found) && has_value(previous) {
-            self.node(found).kinds |= kind::UNEVEN;
-        }
-        Some(found)
-    }
+            self.index.find(self.hasher.hash_one((object, key)), is_it).copied() }
+ }
 
-    fn index_members(&mut self, object: NodeId) {
+fn index_members(&mut self, object: NodeId) {
         let Self { nodes, bytes, index, hasher, .. } = self;
         let hash = |&id: &NodeId| hasher.hash_one((nodes[id as usize].parent, key_of(nodes, bytes, id)));
         let Node { last_indexed, first_member, last_member, .. } = nodes[object as usize];
