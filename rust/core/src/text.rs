@@ -13,7 +13,12 @@ pub fn utf16(text: &str) -> Vec<u16> {
 
 /// Lone surrogates become U+FFFD.
 pub fn string(units: &[u16]) -> String {
-    String::from_utf16_lossy(units)
+    let mut bytes = vec![0; units.len()];
+    let (read, written) = encoding_rs::mem::convert_utf16_to_utf8_partial(units, &mut bytes);
+    bytes.resize(written + 3 * (units.len() - read), 0);
+    let length = written + encoding_rs::mem::convert_utf16_to_utf8(&units[read..], &mut bytes[written..]);
+    bytes.truncate(length);
+    String::from_utf8(bytes).expect("encoding_rs writes UTF-8")
 }
 
 pub fn decode_utf8(bytes: &[u8]) -> Option<Vec<u16>> {

@@ -126,7 +126,7 @@ codes! {
         Skip = 14,
         /// [`Level`], text.
         Log = 15,
-        /// Starts two nested spans. The tracer's name id; a count of context entries (or -1) and for
+        /// Starts two nested spans. The tracer's name id; a count of context entries and for
         /// each two texts; then for each span its name id, the column id of its start time, a count
         /// of attributes, and for each a name id and a column id.
         Trace = 16,

@@ -25,7 +25,7 @@ pub struct Recorder<'a> {
 pub struct Container {
     node: NodeId,
     element: NodeId,
- place: Place,
+    place: Place,
     count: u32,
     /// Where its entry is in the reply's words.
     entry: u32,

@@ -65,9 +65,9 @@ pub struct Node {
 /// How far the reading of one object has come.
 #[derive(Default)]
 pub struct Place {
- previous: NodeId,
- /// The last member that the options do not drop.
- previous_kept: NodeId,
+    previous: NodeId,
+    /// The last member that the options do not drop.
+    previous_kept: NodeId,
 }
 
 #[derive(Default)]
@@ -140,7 +140,10 @@ impl Tree {
             expected
         } else if let Some(found) = self.search(object, key) {
             found
-        } else { place.previous = self.add_member(object, key); return place.previous; };
+        } else {
+            place.previous = self.add_member(object, key);
+            return place.previous;
+        };
         let member = &mut self.nodes[id as usize];
         self.has_duplicate_keys |= member.last_object == objects;
         member.last_object = objects;
@@ -176,13 +179,17 @@ impl Tree {
     }
 
     #[inline(never)]
-    fn search(&mut self, object: NodeId, key: &[u8]) -> Option<NodeId> { if self.node(object).members <= MAX_SCANNED { self.members(object).find(|&id| self.key(id) == key) } else {
+    fn search(&mut self, object: NodeId, key: &[u8]) -> Option<NodeId> {
+        if self.node(object).members <= MAX_SCANNED {
+            self.members(object).find(|&id| self.key(id) == key)
+        } else {
             self.index_members(object);
             let is_it = |&id: &NodeId| self.nodes[id as usize].parent == object && self.key(id) == key;
-            self.index.find(self.hasher.hash_one((object, key)), is_it).copied() }
- }
+            self.index.find(self.hasher.hash_one((object, key)), is_it).copied()
+        }
+    }
 
-fn index_members(&mut self, object: NodeId) {
+    fn index_members(&mut self, object: NodeId) {
         let Self { nodes, bytes, index, hasher, .. } = self;
         let hash = |&id: &NodeId| hasher.hash_one((nodes[id as usize].parent, key_of(nodes, bytes, id)));
         let Node { last_indexed, first_member, last_member, .. } = nodes[object as usize];

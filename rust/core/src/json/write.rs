@@ -8,7 +8,11 @@ use crate::boundary::Cell;
 use crate::text;
 
 pub fn string(out: &mut String, value: &str) {
-    out.push_str(&serde_json::Value::from(value).to_string());
+    out.push_str(&quoted(value));
+}
+
+fn quoted(value: &str) -> String {
+    serde_json::to_string(value).expect("a string is always JSON")
 }
 
 /// As [`string`], with lone surrogates as escapes.
@@ -16,7 +20,7 @@ fn units(out: &mut String, mut rest: &[u16]) {
     out.push('"');
     while !rest.is_empty() {
         let (valid, after) = rest.split_at(encoding_rs::mem::utf16_valid_up_to(rest));
-        let quoted = serde_json::Value::from(text::string(valid)).to_string();
+        let quoted = quoted(&text::string(valid));
         out.push_str(&quoted[1..quoted.len() - 1]);
         if let Some(lone) = after.first() {
             out.push_str(&format!("\\u{lone:04x}"));

@@ -4,7 +4,7 @@ use super::columns::{Binder, Column, HEAD, UNLIMITED};
 use crate::boundary::Id;
 use crate::config::{ColumnName, Config, Format, PLACEMENT_OPTION, Place, REPLACEMENT_OPTION};
 use crate::json::MAX_BYTES;
-use crate::route::TimeUnit;
+use crate::route::{TRACE_HEADERS, TimeUnit};
 use crate::text::quoted;
 
 /// For columns that only label an event: a longer value is not worth copying for each record.
@@ -24,6 +24,8 @@ pub struct EventPlan {
     pub partition: Option<Column>,
     pub schema_version: Option<Column>,
     pub trace_context: Option<Column>,
+    /// The ids of their names.
+    pub trace_headers: [Id; 2],
     /// With the ids of their names.
     pub headers: Vec<(Id, Column)>,
     pub header_objects: Vec<Column>,
@@ -59,6 +61,7 @@ impl EventPlan {
             partition: None,
             schema_version: None,
             trace_context: config.trace_context.as_ref().and_then(|name| binder.wished(name).ok()),
+            trace_headers: TRACE_HEADERS.map(|name| binder.reply.pooled_str(name)),
             headers: Vec::new(),
             header_objects: Vec::new(),
             envelope: Vec::new(),

@@ -67,14 +67,6 @@ impl Job<'_> {
         self.reply.close_count(skipped);
     }
 
-    pub(super) fn add_absent_header(&mut self, name: &[u16], value: &[u16]) {
-        let name = self.reply.pooled_text(name);
-        self.unless_header(name, |job| {
-            job.reply.string_header(name);
-            job.reply.text_expr(value);
-        });
-    }
-
     /// One header for each member of the column's JSON object.
     #[inline(never)]
     pub(super) fn object_headers(&mut self, column: &Column) -> Result<(), Stop> {
@@ -94,7 +86,11 @@ impl Job<'_> {
                         value if text::equals(value, "null") => {}
                         value => {
                             let bare = strings::inside_quotes(value).map_or(value.into(), strings::bare);
-                            self.add_absent_header(&member.key, &bare);
+                            let name = self.reply.pooled_text(&member.key);
+                            self.unless_header(name, |job| {
+                                job.reply.string_header(name);
+                                job.reply.text_expr(&bare);
+                            });
                         }
                     }
                 }

@@ -15,6 +15,7 @@ mod value;
 pub use job::{Caches, Job, Scratch};
 pub use row::Row;
 pub use time::TimeUnit;
+pub use trace::TRACE_HEADERS;
 
 use crate::boundary::{Cell, Hint, Level, Op};
 use crate::config::OnUpdate;

@@ -1,29 +1,48 @@
 //! The text format of `java.util.Properties.load`. The crate for it would bring a second regex
 //! front end and every legacy encoding into a library that must stay small.
 
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
+
 const BLANKS: [char; 3] = [' ', '\t', '\u{c}'];
 
+pub type Entries<'a> = SmallVec<[(Cow<'a, str>, Cow<'a, str>); 2]>;
+
 /// Entries with a malformed escape are left out.
-pub fn read(text: &str) -> Vec<(String, String)> {
-    let mut entries = Vec::new();
-    let mut lines = text.lines().flat_map(|line| line.split('\r')).map(|line| line.trim_start_matches(BLANKS));
-    while let Some(first) = lines.next() {
+pub fn read(mut text: &str) -> Entries<'_> {
+    let mut entries = Entries::new();
+    while !text.is_empty() {
+        let first = next_line(&mut text);
         if first.is_empty() || first.starts_with(['#', '!']) {
             continue;
         }
-        let mut line = std::borrow::Cow::from(first);
-        let mut last = first;
-        while last.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1 {
-            last = lines.next().unwrap_or_default();
-            line.to_mut().pop();
-            line.to_mut().push_str(last);
+        if !continues(first) {
+            entries.extend(entry(first));
+            continue;
         }
-        entries.extend(entry(&line));
+        let (mut line, mut last) = (first.to_owned(), first);
+        while continues(last) {
+            last = next_line(&mut text);
+            line.pop();
+            line.push_str(last);
+        }
+        entries.extend(entry(&line).map(|(name, value)| (name.into_owned().into(), value.into_owned().into())));
     }
     entries
 }
 
-fn entry(line: &str) -> Option<(String, String)> {
+fn next_line<'a>(text: &mut &'a str) -> &'a str {
+    let (line, rest) = text.split_at(memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len()));
+    *text = rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or_default();
+    line.trim_start_matches(BLANKS)
+}
+
+fn continues(line: &str) -> bool {
+    line.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1
+}
+
+fn entry(line: &str) -> Option<(Cow<'_, str>, Cow<'_, str>)> {
     let mut escaped = false;
     let ends_key = |byte: u8| {
         let ends = !escaped && matches!(byte, b'=' | b':' | b' ' | b'\t' | 0xc);
@@ -36,8 +55,8 @@ fn entry(line: &str) -> Option<(String, String)> {
     Some((unescape(key)?, unescape(value)?))
 }
 
-fn unescape(text: &str) -> Option<String> {
-    if !text.contains('\\') {
+fn unescape(text: &str) -> Option<Cow<'_, str>> {
+    if memchr::memchr(b'\\', text.as_bytes()).is_none() {
         return Some(text.into());
     }
     let mut value = Vec::with_capacity(text.len());
@@ -55,7 +74,7 @@ fn unescape(text: &str) -> Option<String> {
             Some((_, letter)) => letter,
         });
     }
-    Some(crate::text::string(&value))
+    Some(crate::text::string(&value).into())
 }
 
 #[cfg(test)]
@@ -64,6 +83,6 @@ mod tests {
     fn reads_what_java_stores_and_people_type() {
         let text = "#Thu Jul 30\r\n! note\n a = b\\=c\\u00e9\nd:e\\\n   f\rg h\ni\\ j\nbad=\\u12\n";
         let expected = [("a", "b=cé"), ("d", "ef"), ("g", "h"), ("i j", "")];
-        assert_eq!(super::read(text), expected.map(|(name, value)| (name.to_owned(), value.to_owned())));
+        assert_eq!(super::read(text)[..], expected.map(|(name, value)| (name.into(), value.into())));
     }
 }

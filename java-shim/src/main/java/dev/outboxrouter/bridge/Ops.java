@@ -66,10 +66,7 @@ final class Ops {
 
   private Object emit(int firstOp, ConnectRecord<?> record, Table table, @Nullable Struct row) {
     // Connect transforms a record again after a failed send, so its own headers stay as they are.
-    Headers headers = new ConnectHeaders();
-    for (Header header : record.headers()) {
-      headers.add(header);
-    }
+    Headers headers = record.headers().duplicate();
     Set<String> headerNames = null;
     Schema keySchema = null;
     Object key = null;
