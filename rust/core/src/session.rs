@@ -1,5 +1,5 @@
 //! One end of the boundary. A session serves one thread at a time and shares only the router with
-//! its siblings, so routing a record takes no lock.
+//! its siblings, so a record takes a lock only if its route is new.
 
 use std::sync::Arc;
 

@@ -159,6 +159,8 @@ codes! {
         List = 11,
         /// Shape id, the offset of the tape (after its count of words), and an expression for the string that the tape refers to.
         Expanded = 12,
+        /// A string: an expression of its bytes.
+        FromUtf8 = 13,
     }
 
     /// An object of the pool.
@@ -166,7 +168,7 @@ codes! {
         End = 0,
         /// Text.
         Text = 1,
-        /// An optional schema: [`Scalar`].
+        /// [`Scalar`].
         Scalar = 2,
         /// An optional decimal schema: scale.
         Decimal = 3,
@@ -175,7 +177,7 @@ codes! {
         /// A struct schema: name id, whether optional, whether versioned, version, count, field ids.
         Struct = 5,
         /// Name id, index in its struct, schema id. Elements and the root have one too.
- Field = 6,
+        Field = 6,
         /// Count, field ids; -1 for a member that is dropped.
         Shape = 7,
         /// The table's number, the index of a field of the value or a [`Source`], and the index of a
@@ -198,7 +200,7 @@ codes! {
         Offset = 0x7fff_0002,
     }
 
-    /// A schema without parts.
+    /// A schema without parts, optional unless its name says otherwise.
     Scalar {
         Boolean = 0,
         Int32 = 1,

@@ -13,6 +13,10 @@ const CONNECT_SETTINGS: [&str; 4] = ["type", "predicate", "negate", "plugin.vers
 const MAY_BE_EMPTY: [&str; 4] =
     ["table.field.event.id.header", "route.topic.regex", "tracing.span.context.field", "tracing.operation.name"];
 
+/// Debezium's router takes these empty, as a templated configuration may leave them.
+const EMPTY_MEANS_DEFAULT: [&str; 3] =
+    ["table.field.event.type", "field.name.adjustment.mode", "tracing.with.context.field.only"];
+
 #[derive(Debug, thiserror::Error)]
 #[error("Invalid option {option}: {problem}.")]
 pub struct Refusal {
@@ -30,7 +34,8 @@ pub struct Options(BTreeMap<String, String>);
 
 impl Options {
     pub fn checked(given: impl Iterator<Item = (String, String)>) -> Result<Self, Refusal> {
-        let options: BTreeMap<_, _> = given.map(|(name, value)| (name, trim(&value).to_owned())).collect();
+        let mut options: BTreeMap<_, _> = given.map(|(name, value)| (name, trim(&value).to_owned())).collect();
+        options.retain(|name, value| !(value.is_empty() && EMPTY_MEANS_DEFAULT.contains(&name.as_str())));
         for (name, value) in &options {
             check(name, value).map_err(Refusal::of(name))?;
         }

@@ -45,10 +45,14 @@ impl Settings {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Payload,
+    /// A payload that goes into an envelope, which takes one of the converter's levels.
+    Enveloped,
     /// A CloudEvent, with the payload as its data.
     Event,
-    /// An envelope whose first member is a payload for which no schema fits.
-    Envelope,
+    /// An envelope whose first member is a payload for which no schema fits, with the length of its other members.
+    Envelope {
+        after_payload: usize,
+    },
 }
 
 pub struct Expansion {
@@ -97,15 +101,17 @@ impl Expander {
         document: &mut Document,
         reply: &mut Reply,
     ) -> Result<Expansion, Unexpanded> {
-        let max_depth = json::MAX_DEPTH + usize::from(role != Role::Payload);
+        let max_depth = json::MAX_DEPTH - usize::from(role == Role::Enveloped);
         self.tree.dropped = settings.dropped_kinds();
+        let after_payload = if let Role::Envelope { after_payload } = role { after_payload } else { 0 };
         let mark = reply.words.len();
         let mut rewritten: Option<Vec<u16>> = None;
         loop {
             let text = rewritten.as_deref().unwrap_or(text);
             reply.put([Op::Skip as u32]);
             let tape = reply.open_count();
-            let mut recorder = Recorder::new(text, settings.inexact, &mut self.tree, reply);
+            let mut recorder =
+                Recorder::new(text, settings.inexact, text.len().saturating_sub(after_payload), &mut self.tree, reply);
             let failure = match document.visit(text, max_depth, &mut recorder) {
                 Err(invalid) => Unexpanded::Invalid(invalid),
                 Ok(()) if !self.tree.is_container() => Unexpanded::Scalar,
@@ -143,9 +149,9 @@ impl Expander {
             tape::measure_decimals(reply, tape, &mut self.tree);
         }
         self.tree.seal(match role {
-            Role::Payload => 0,
+            Role::Payload | Role::Enveloped => 0,
             Role::Event => kind::EVENT,
-            Role::Envelope => kind::ENVELOPE | kind::SCHEMALESS,
+            Role::Envelope { .. } => kind::ENVELOPE | kind::SCHEMALESS,
         });
         let shape = match self.shapes.get(self.tree.signature()) {
             Some(shape) => shape,

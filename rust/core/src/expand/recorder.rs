@@ -10,6 +10,8 @@ use crate::json::{Literal, Narrowed, Span, Visitor};
 pub struct Recorder<'a> {
     text: &'a [u16],
     inexact: Inexact,
+    /// Numbers from here on are an envelope's columns, which are never rounded.
+    payload_end: usize,
     tree: &'a mut Tree,
     reply: &'a mut Reply,
     tape_start: usize,
@@ -33,11 +35,18 @@ pub struct Container {
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(text: &'a [u16], inexact: Inexact, tree: &'a mut Tree, reply: &'a mut Reply) -> Self {
+    pub fn new(
+        text: &'a [u16],
+        inexact: Inexact,
+        payload_end: usize,
+        tree: &'a mut Tree,
+        reply: &'a mut Reply,
+    ) -> Self {
         let tape_start = reply.words.len();
         Self {
             text,
             inexact,
+            payload_end,
             tree,
             reply,
             tape_start,
@@ -102,7 +111,8 @@ impl<'a> Recorder<'a> {
     #[cold]
     fn unusual_number(&mut self, span: Span) {
         let digits = crate::text::string(&self.text[span.clone()]);
-        match (number::read(&digits), self.inexact) {
+        let inexact = if span.start < self.payload_end { self.inexact } else { Inexact::String };
+        match (number::read(&digits), inexact) {
             (Number::Integer(value), _) => self.integer(value),
             (Number::Double(value), _) => self.carried_double(value, digits.as_bytes()),
             (Number::Inexact(value), Inexact::Double) => self.double(value),

@@ -219,7 +219,9 @@ impl Tree {
                 node.kinds |= root | if padding > MAX_PADDING { kind::SCHEMALESS } else { 0 };
             } else if node.kinds & kind::ELEMENT == 0 && node.visits < objects {
                 node.kinds |= kind::UNEVEN;
-                padding += u64::from(objects - node.visits);
+                if node.kinds & kind::VALUES & !self.dropped != 0 {
+                    padding += u64::from(objects - node.visits);
+                }
             }
             let traits = u32::from(node.kinds) | u32::from(node.scale) << 16;
             descriptions[id] = bytemuck::cast([node.parent, node.key_length, traits]);

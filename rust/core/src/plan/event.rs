@@ -122,6 +122,7 @@ impl EventPlan {
     /// Asks for what a message about the event, or a close look at its payload, needs.
     pub fn read_whole(&mut self, binder: &mut Binder<'_>) {
         binder.read(&mut self.id, UNLIMITED);
+        binder.read(&mut self.key, HEAD);
         binder.read(&mut self.payload, MAX_BYTES as u32);
     }
 }

@@ -51,6 +51,8 @@ pub struct Table {
     /// From the schema's name, where that tells.
     pub name: Option<String>,
     pub row_schema_name: Option<String>,
+    /// From `DecodeLogicalDecodingMessageContent`, whose columns of bytes are JSON nulls.
+    pub is_decoded_message: bool,
     /// A flat row's `__deleted`.
     pub deleted: Slot,
     /// The record's topic and offset, read with the whole row.
@@ -99,9 +101,11 @@ impl Table {
 
         let spans = (router.has_opentelemetry && is_ours).then(|| spans::plan(&value, config, &mut binder));
         let watched = if config.expansion.is_some() && is_ours { &CONVERTER_HEADERS[..] } else { &[] };
-        let name = value.schema_name.as_deref().filter(|name| !name.starts_with(MESSAGE_SCHEMA));
+        let is_message = value.schema_name.as_ref().is_some_and(|name| name.starts_with(MESSAGE_SCHEMA));
+        let name = value.schema_name.as_deref().filter(|_| !is_message);
         Self {
             id: binder.define_table(change, watched, event.as_ref().ok()),
+            is_decoded_message: is_message && matches!(kind, Kind::Changes),
             kind,
             name: name.map(|name| name.trim_end_matches(".Envelope").trim_end_matches(".Value").to_owned()),
             row_schema_name: row.and_then(|(row, _)| row.schema_name.clone()),

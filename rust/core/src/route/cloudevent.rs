@@ -2,10 +2,12 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
+use smallvec::SmallVec;
+
 use super::Job;
 use super::time::EventTime;
 use super::value::{Splice, Text, invalid_payload};
-use crate::boundary::{Cell, Expr, Scalar};
+use crate::boundary::{Cell, Expr, Id, Op, Scalar};
 use crate::cloudevents::{self, Attributes, Data, Draft, NotAnEvent};
 use crate::config::{ContentMode, Format};
 use crate::expand::Role;
@@ -17,6 +19,19 @@ const JSON: &str = "application/json";
 const STRUCTURED: &str = "application/cloudevents+json";
 /// What must be escaped in one segment of a URI's path.
 const NOT_IN_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b':');
+
+/// Headers that the binding gives a meaning, so they are the router's even on an event that has none of them.
+pub const RESERVED_HEADERS: [&str; 9] = [
+    "content-type",
+    "ce_specversion",
+    "ce_id",
+    "ce_source",
+    "ce_type",
+    "ce_subject",
+    "ce_time",
+    "ce_dataschema",
+    "ce_datacontenttype",
+];
 
 /// A payload that is no event yet.
 #[derive(Clone, Copy)]
@@ -56,6 +71,7 @@ impl Job<'_> {
                 return self.forward(plan, mode, &text, members);
             }
             (Ok(_) | Err(Invalid::Syntax { .. }), Some(bytes)) => bytes,
+            (Err(Invalid::TooDeep), Some(bytes)) if text.units[0] != u16::from(b'{') => bytes,
             (Ok(_), None) => Content::Json(&text),
             (Err(syntax @ Invalid::Syntax { .. }), None) if !must_be_json => {
                 self.warn_unexpanded(plan, &syntax)?;
@@ -212,10 +228,16 @@ impl Job<'_> {
     }
 
     fn attribute_headers(&mut self, attributes: &Attributes) {
-        let mut header = String::from("ce_");
-        for (name, value) in attributes.iter() {
-            header.replace_range(3.., name);
-            self.reply.set_header(if name == "datacontenttype" { "content-type" } else { &header }, value);
+        let mut names = SmallVec::<[Id; 12]>::new();
+        // All removals first: each scans the headers, which would be quadratic among many extensions.
+        for (name, _) in attributes.iter() {
+            let header = if name == "datacontenttype" { "content-type".into() } else { ["ce_", name].concat() };
+            names.push(self.reply.pooled_str(&header));
+            self.reply.put([Op::RemoveHeader as u32, names[names.len() - 1]]);
+        }
+        for (name, (_, value)) in names.into_iter().zip(attributes.iter()) {
+            self.reply.string_header(name);
+            self.reply.str_expr(value);
         }
     }
 

@@ -6,7 +6,7 @@ use super::Job;
 use super::topics::Route;
 use super::value::{Splice, Text};
 use crate::boundary::{Cell, Expr, NO_ID, Op};
-use crate::config::PAYLOAD_FIELD;
+use crate::config::{Format, PAYLOAD_FIELD};
 use crate::expand::Expansion;
 use crate::fault::{Reason, Stop};
 use crate::json::write;
@@ -85,6 +85,8 @@ impl Job<'_> {
             Cell::Date(millis) if column.schema_name() == Some("org.apache.kafka.connect.data.Date") => {
                 write::cell(object, Cell::Long(millis.div_euclid(MILLIS_PER_DAY)));
             }
+            // As in a struct, where such a member is a string.
+            Cell::Json(units) if self.config().format == Format::Connect => write::cell(object, Cell::Text(units)),
             value => write::cell(object, value),
         }
     }

@@ -2,16 +2,19 @@
 
 use super::Job;
 use super::message;
-use crate::boundary::{Hint, Level, Op};
+use crate::boundary::{Expr, Hint, Level, Op, Scalar};
 use crate::config::{ContentMode, Format};
 use crate::fault::{Fault, Reason, Stop};
 use crate::json::write;
-use crate::plan::{EventPlan, Kind};
+use crate::plan::{EventPlan, Kind, Table};
 use crate::text::quoted;
 use crate::warnings::Warning;
 
 const WAY_ON: &str = "The row is already in the database's log, so changing it does not help. To go on, set \
                       route.dead.letter.topic and restart the task, then insert a repaired row.";
+
+const NO_DEAD_LETTERS: &str =
+    "Debezium's CloudEventsConverter refuses dead letters, so replace it with cloudevents.mode first.";
 
 impl Job<'_> {
     /// Whether the reply is final.
@@ -37,6 +40,9 @@ impl Job<'_> {
                     (Some(topic), Ok(plan)) => {
                         let outcome = self.dead_letter(plan, topic, reason, &cause, &error);
                         return self.settle(outcome);
+                    }
+                    _ if Table::feeds_cloudevents_converter(self.change.watched_headers()) => {
+                        self.fail(&format!("{error} {WAY_ON} {NO_DEAD_LETTERS}"))
                     }
                     _ => self.fail(&format!("{error} {WAY_ON}")),
                 }
@@ -83,8 +89,14 @@ impl Job<'_> {
                 row + "}"
             }
         };
-        self.open_text_value(self.values_are_bytes(plan));
-        self.reply.str_expr(&row);
+        // As UTF-8, since a row past the size limit should not double on its way to the heap.
+        if self.values_are_bytes(plan) {
+            self.reply.value(Scalar::Bytes);
+        } else {
+            self.reply.value(Scalar::String);
+            self.reply.put([Expr::FromUtf8 as u32]);
+        }
+        self.reply.bytes_expr(row.as_bytes());
         let topic = self.reply.pooled_str(topic);
         self.reply.emit(topic, None, self.change.read_time());
         self.counters.dead_letters[reason as usize].add(1);
@@ -98,7 +110,7 @@ impl Job<'_> {
         match config.format {
             Format::Bytes => true,
             Format::Json => false,
-            Format::Connect => plan.payload.is_binary() && !is_inside_text_or_struct,
+            Format::Connect => plan.payload.is_binary() && !self.table.is_decoded_message && !is_inside_text_or_struct,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! An event's key and headers.
 
 use super::Job;
+use super::cloudevent::RESERVED_HEADERS;
 use crate::boundary::{Cell, Expr, Id, Op, Scalar};
 use crate::fault::{Reason, Stop, bad_column};
 use crate::json::{Invalid, Members, strings, without_mark, write};
@@ -84,6 +85,8 @@ impl Job<'_> {
                 for member in members.distinct() {
                     match &json[member.value] {
                         value if text::equals(value, "null") => {}
+                        _ if self.config().cloudevents.is_some()
+                            && RESERVED_HEADERS.iter().any(|name| text::equals(&member.key, name)) => {}
                         value => {
                             let bare = strings::inside_quotes(value).map_or(value.into(), strings::bare);
                             let name = self.reply.pooled_text(&member.key);

@@ -119,7 +119,11 @@ impl<'a> Job<'a> {
         let number = match self.row.cell(column.slot) {
             Cell::Null | Cell::Absent => return Ok(None),
             Cell::Long(number) => i32::try_from(number).ok(),
-            Cell::Decimal(digits) => text::string(digits).parse().ok(),
+            Cell::Decimal(digits) | Cell::Json(digits) => {
+                let digits = text::string(digits);
+                let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
+                whole.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'))
+            }
             _ => None,
         };
         match number {

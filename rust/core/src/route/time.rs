@@ -74,7 +74,8 @@ impl TimeUnit {
         let count = match value {
             Cell::Null | Cell::Absent => return Ok(None),
             Cell::Long(count) | Cell::Date(count) => count,
-            Cell::Text(units) | Cell::Decimal(units) => return parse(units),
+            Cell::Text(units) | Cell::Decimal(units) | Cell::Json(units) => return parse(units),
+            Cell::Double(count) => return parse_unusual(&count.to_string()),
             Cell::Map(fields) => return from_fields(fields),
             _ => return Err(Unreadable::NoTime),
         };
@@ -144,13 +145,16 @@ fn from_civil(time: DateTime, offset_seconds: i32) -> Result<Option<EventTime>, 
 
 #[cold]
 fn parse_unusual(text: &str) -> Result<Option<EventTime>, Unreadable> {
-    if let Ok(count) = text.parse() {
-        return TimeUnit::Plain.read(Cell::Long(count));
+    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    if let (Ok(count), true) = (whole.parse(), is_digits(fraction)) {
+        let nanos = format!("{fraction:0<6.6}").parse().unwrap_or(0);
+        return Ok(TimeUnit::Plain.read(Cell::Long(count))?.map(|time| EventTime { nanos, ..time }));
     }
     let text = text.to_ascii_lowercase();
     let year = text.get(1..).and_then(|rest| rest.split_once('-')).map_or("", |(year, _)| year);
     let is_endless_year = text.starts_with('+') && year.len() >= 9 || text.starts_with('-') && year.len() >= 4;
-    if matches!(text.as_str(), "" | "infinity" | "+infinity" | "-infinity") || is_endless_year {
+    if matches!(text.as_str(), "" | "infinity" | "+infinity" | "-infinity") || is_endless_year && is_digits(year) {
         return Ok(None);
     }
     // "08:45:35 +0200", "08:45:35 UTC", and both, as SQL clients and Go print them.
@@ -199,6 +203,7 @@ mod tests {
             "2026-07-30T10:45:35.263+02:00[Europe/Oslo]",
             "20260730T084535.263Z",
             "1785401135263",
+            "1785401135263.905000",
         ] {
             assert_eq!(millis(text), Ok(Some(1_785_401_135_263)), "{text}");
         }
@@ -223,7 +228,13 @@ mod tests {
 
     #[test]
     fn ambiguous_times_are_not_guessed() {
-        for text in ["01/02/2026 08:45", "2026-07-30", "2026-07-30 08:45:35 CST", "2026-07-30T08:45[Europe/Oslo]"] {
+        for text in [
+            "01/02/2026 08:45",
+            "-hello-world",
+            "2026-07-30",
+            "2026-07-30 08:45:35 CST",
+            "2026-07-30T08:45[Europe/Oslo]",
+        ] {
             assert_eq!(millis(text), Err(Unreadable::NoTime), "{text}");
         }
         assert_eq!(millis("1785401135"), Err(Unreadable::OtherUnit));

@@ -1,6 +1,6 @@
 //! An event's topic, remembered for each route value.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
@@ -10,7 +10,7 @@ use crate::fault::{Reason, Stop, bad_column};
 use crate::json::write;
 use crate::plan::{Column, EventPlan};
 use crate::text::quoted;
-use crate::topic::{self, LEGAL_NAMES, NoTopic};
+use crate::topic::{self, LEGAL_NAMES, NoTopic, TooComplex};
 use crate::warnings::Warning;
 
 #[derive(Clone, Copy)]
@@ -36,14 +36,22 @@ impl Routes {
     fn get(&self, key: &[u64]) -> Option<Route> {
         let is_it =
             |(known, _): &(Box<[u64]>, Route)| known.len() == key.len() && known.iter().zip(key).all(|(a, b)| a == b);
-        self.entries.find(self.hasher.hash_one(key), is_it).map(|&(_, route)| route)
+        self.entries.find(hash(&self.hasher, key), is_it).map(|&(_, route)| route)
     }
 
     fn insert(&mut self, key: &[u64], route: Route) {
-        let hash = |(key, _): &(Box<[u64]>, Route)| self.hasher.hash_one(&key[..]);
+        let hash = |(key, _): &(Box<[u64]>, Route)| hash(&self.hasher, key);
         let entry = (key.into(), route);
         self.entries.insert_unique(hash(&entry), entry, hash);
     }
+}
+
+/// Cells carry their own lengths, so this spares the slice's.
+#[inline(always)]
+fn hash(seed: &DefaultHashBuilder, key: &[u64]) -> u64 {
+    let mut hasher = seed.build_hasher();
+    hasher.write(bytemuck::cast_slice(key));
+    hasher.finish()
 }
 
 impl Job<'_> {
@@ -100,6 +108,9 @@ impl Job<'_> {
     pub(super) fn topic_name(&self, plan: &EventPlan) -> Result<String, Stop> {
         let columns: Vec<_> = plan.topic_columns.iter().map(|column| self.name_part(column)).collect();
         self.config().topic.apply(&self.route_value(plan)?, &columns).map_err(|problem| match problem {
+            NoTopic::TooComplex(problem @ TooComplex::TooLong) => {
+                bad_column(Reason::RouteTooComplex, &plan.route_by.name, problem)
+            }
             NoTopic::TooComplex(problem) => bad_column(
                 Reason::RouteTooComplex,
                 &plan.route_by.name,

@@ -169,7 +169,8 @@ impl<'a> Job<'a> {
         }
         let text = self.payload_text(plan)?;
         let mark = self.reply.words.len();
-        let Some(expansion) = self.expand(plan, &text.units, Role::Payload, settings)? else {
+        let role = if self.config().has_envelope { Role::Enveloped } else { Role::Payload };
+        let Some(expansion) = self.expand(plan, &text.units, role, settings)? else {
             return self.unchanged(plan, route);
         };
         if !self.config().has_envelope {
@@ -180,7 +181,9 @@ impl<'a> Job<'a> {
         } else {
             // A struct cannot hold a value without a schema, so the envelope has none either.
             self.reply.words.truncate(mark);
-            self.with_text_envelope(plan, &text, |job, json| job.deliver_json(plan, json, Role::Envelope))
+            self.with_text_envelope(plan, &text, |job, json| {
+                job.deliver_json(plan, json, Role::Envelope { after_payload: json.after.encode_utf16().count() })
+            })
         }
     }
 
@@ -219,7 +222,7 @@ impl<'a> Job<'a> {
             }
             Err(Unexpanded::KeyCollision) => bad(
                 Reason::KeyCollision,
-                "has two keys in one object to which field.name.adjustment.mode gives the same name",
+                "has two keys in one object, or in the objects of one array, to which field.name.adjustment.mode gives the same name",
             ),
             Err(Unexpanded::Scalar) => {
                 self.warn_unexpanded(plan, &"is neither a JSON object nor an array").map(|()| None)

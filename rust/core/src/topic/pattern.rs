@@ -8,10 +8,15 @@ const MAX_BACKTRACKS: usize = 100_000;
 /// Each step of backtracking may scan the value again, so the value's length is bounded too.
 const MAX_BACKTRACKED_CHARS: usize = 1024;
 
+/// Without backtracking, a match still costs the value's length times the pattern's.
+const MAX_CHARS: usize = 16_384;
+
 #[derive(Debug, thiserror::Error)]
 pub enum TooComplex {
     #[error("is longer than {MAX_BACKTRACKED_CHARS} characters, the limit for a route.topic.regex that backtracks")]
     Long,
+    #[error("is longer than {MAX_CHARS} characters, the limit for any route value")]
+    TooLong,
     #[error("makes route.topic.regex backtrack more than {MAX_BACKTRACKS} times")]
     Backtracking,
 }
@@ -48,6 +53,9 @@ impl Pattern {
     pub fn first_match_if_whole<'a>(&self, value: &'a str) -> Result<Option<Captures<'a, str>>, TooComplex> {
         if self.backtracks && value.chars().nth(MAX_BACKTRACKED_CHARS).is_some() {
             return Err(TooComplex::Long);
+        }
+        if value.chars().nth(MAX_CHARS).is_some() {
+            return Err(TooComplex::TooLong);
         }
         let found =
             self.whole.is_match(value).and_then(|whole| if whole { self.first.captures(value) } else { Ok(None) });

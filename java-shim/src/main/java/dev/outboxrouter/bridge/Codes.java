@@ -98,6 +98,7 @@ final class Codes {
     static final int STRUCT = 10;
     static final int LIST = 11;
     static final int EXPANDED = 12;
+    static final int FROM_UTF8 = 13;
 
     private Expr() {}
   }

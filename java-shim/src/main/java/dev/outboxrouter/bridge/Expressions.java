@@ -49,6 +49,8 @@ final class Expressions {
         return string(record) + string(record) + string(record);
       case Expr.AS_BYTES:
         return bytes(next(record));
+      case Expr.FROM_UTF8:
+        return new String((byte[]) Objects.requireNonNull(next(record)), StandardCharsets.UTF_8);
       case Expr.STRUCT:
         return struct(record);
       case Expr.LIST:

@@ -89,6 +89,12 @@ final class Ops {
       } else if (op == Op.KEY) {
         keySchema = pool.schema(reply.next());
         key = expressions.next(record);
+      } else if (op == Op.HEADER) {
+        String name = pool.text(reply.next());
+        add(headers, name, pool.schema(reply.next()), expressions.next(record));
+        if (headerNames != null) {
+          headerNames.add(name);
+        }
       } else if (op == Op.UNLESS_HEADER) {
         headerNames = skipIfPresent(headers, headerNames);
       } else {
@@ -114,9 +120,7 @@ final class Ops {
       case Op.SKIP:
         reply.skip(reply.next());
         break;
-      case Op.HEADER:
-        add(headers, pool.text(reply.next()), pool.schema(reply.next()), expressions.next(record));
-        break;
+
       case Op.REMOVE_HEADER:
         headers.remove(pool.text(reply.next()));
         break;
@@ -147,7 +151,7 @@ final class Ops {
         names.add(header.key());
       }
     }
-    if (names == null ? headers.lastWithName(name) != null : !names.add(name)) {
+    if (names == null ? headers.lastWithName(name) != null : names.contains(name)) {
       reply.skip(guarded);
     }
     return names;

@@ -134,10 +134,10 @@ class RegexPropertyTest {
   }
 
   @Test
-  void onlyABacktrackingPatternLimitsTheValue() {
+  void aBacktrackingPatternHasTheLowerLimit() {
     assertThat(badRowReason("(?!x).*", "a".repeat(1024))).isEmpty();
     assertThat(badRowReason("(?!x).*", "a".repeat(1025))).containsExactly("route_too_complex");
-    assertThat(badRowReason("(a|aa)+b|.*", "a".repeat(100_000))).isEmpty();
+    assertThat(badRowReason("(a|aa)+b|.*", "a".repeat(16_384))).isEmpty();
   }
 
   @Test
