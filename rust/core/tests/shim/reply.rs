@@ -250,6 +250,10 @@ impl<'a> Reply<'a> {
                 Value::Text(text) => Value::Bytes(text.lossy().into()),
                 other => other,
             },
+            Expr::FromUtf8 => match self.expression(record) {
+                Value::Bytes(bytes) => Text(str::from_utf8(&bytes).unwrap().encode_utf16().collect()).into(),
+                other => panic!("{other:?} is no bytes"),
+            },
             Expr::Struct => {
                 let schema = self.pool.schema(self.words.word());
                 let Schema::Struct { fields, .. } = &*schema else { panic!("{schema:?} is no struct") };
