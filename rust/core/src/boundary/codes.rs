@@ -130,6 +130,8 @@ codes! {
         /// each two texts; then for each span its name id, the column id of its start time, a count
         /// of attributes, and for each a name id and a column id.
         Trace = 16,
+        /// `KeyAndHeaderColumns`, `ValueColumn` and `Emit` in one, which is the whole of most replies.
+        EmitColumns = 17,
     }
 
     /// A value in a reply.

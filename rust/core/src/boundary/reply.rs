@@ -68,9 +68,9 @@ impl Reply {
     }
 
     #[inline(always)]
-    pub fn emit(&mut self, topic: Id, partition: Option<i32>, timestamp: Option<i64>) {
+    pub fn emit(&mut self, op: Op, topic: Id, partition: Option<i32>, timestamp: Option<i64>) {
         let time = timestamp.unwrap_or(i64::MIN);
-        self.put([Op::Emit as u32, topic, partition.unwrap_or(-1) as u32, time as u32, (time >> 32) as u32]);
+        self.put([op as u32, topic, partition.unwrap_or(-1) as u32, time as u32, (time >> 32) as u32]);
     }
 
     pub fn log(&mut self, level: Level, message: &str) {

@@ -31,6 +31,8 @@ pub struct EventPlan {
     pub header_objects: Vec<Column>,
     /// With their names in the envelope.
     pub envelope: Vec<(String, Column)>,
+    /// Whether a message is just columns, moved as they are.
+    pub only_moves: bool,
 }
 
 impl EventPlan {
@@ -65,6 +67,7 @@ impl EventPlan {
             headers: Vec::new(),
             header_objects: Vec::new(),
             envelope: Vec::new(),
+            only_moves: false,
         };
         let parses = wraps || config.format == Format::Json || config.expansion.is_some() && !plan.payload.is_binary();
         binder.read(&mut plan.payload, if parses { MAX_BYTES as u32 } else { HEAD });
@@ -89,6 +92,12 @@ impl EventPlan {
             plan.headers.push((binder.reply.pooled_str(name), plan.id.clone()));
         }
         plan.place_columns(config, binder)?;
+        let keeps_payload =
+            config.format == Format::Connect && !wraps && !config.has_envelope && config.expansion.is_none();
+        plan.only_moves = keeps_payload
+            && plan.payload.held.is_some()
+            && plan.trace_context.is_none()
+            && plan.header_objects.is_empty();
         Ok(plan)
     }
 

@@ -98,7 +98,7 @@ impl Job<'_> {
         }
         self.reply.bytes_expr(row.as_bytes());
         let topic = self.reply.pooled_str(topic);
-        self.reply.emit(topic, None, self.change.read_time());
+        self.reply.emit(Op::Emit, topic, None, self.change.read_time());
         self.counters.dead_letters[reason as usize].add(1);
         Ok(())
     }

@@ -17,6 +17,9 @@ pub use row::Row;
 pub use time::TimeUnit;
 pub use trace::TRACE_HEADERS;
 
+use time::EventTime;
+use topics::Route;
+
 use crate::boundary::{Cell, Hint, Level, Op};
 use crate::config::OnUpdate;
 use crate::fault::{Reason, Stop, bad_column, fatal};
@@ -93,19 +96,37 @@ impl<'a> Job<'a> {
             Some(column) => self.whole_number(column, Reason::InvalidPartition, 0)?,
             None => None,
         };
+        let payload = self.row.cell(plan.payload.slot);
+        let is_tombstone = self.is_tombstone(plan, payload)?;
+        let op = if plan.only_moves && !is_tombstone && self.table.spans.is_none() && !self.change.has(Hint::Debug) {
+            Op::EmitColumns
+        } else {
+            self.compose(plan, route, time, is_tombstone)?;
+            Op::Emit
+        };
+        self.reply.emit(op, route.topic, partition, time.map(|time| time.millis));
+        self.count_event(payload, route.stream);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn compose(
+        &mut self,
+        plan: &EventPlan,
+        route: Route,
+        time: Option<EventTime>,
+        is_tombstone: bool,
+    ) -> Result<(), Stop> {
         self.start_spans(plan);
         self.key_and_headers(plan);
         self.forward_trace_context(plan);
-        let payload = self.row.cell(plan.payload.slot);
-        self.value(plan, payload, route, time)?;
+        self.value(plan, route, time, is_tombstone)?;
         for column in &plan.header_objects {
             self.object_headers(column)?;
         }
         if self.change.has(Hint::Debug) {
             self.log_event(plan)?;
         }
-        self.reply.emit(route.topic, partition, time.map(|time| time.millis));
-        self.count_event(payload, route.stream);
         Ok(())
     }
 

@@ -68,19 +68,23 @@ impl Splice<'_> {
 
 impl<'a> Job<'a> {
     #[inline(always)]
-    pub(super) fn value(
-        &mut self,
-        plan: &EventPlan,
-        payload: Cell<'_>,
-        route: Route,
-        time: Option<EventTime>,
-    ) -> Result<(), Stop> {
-        let config = self.config();
+    pub(super) fn is_tombstone(&self, plan: &EventPlan, payload: Cell<'_>) -> Result<bool, Stop> {
         if self.is_unavailable(payload)? {
             let problem = "holds Debezium's placeholder for a value that was not in the log";
             return Err(bad_column(Reason::UnavailablePayload, &plan.payload.name, problem));
         }
-        let is_tombstone = config.tombstones && self.is_empty(payload)?;
+        Ok(self.config().tombstones && self.is_empty(payload)?)
+    }
+
+    #[inline(always)]
+    pub(super) fn value(
+        &mut self,
+        plan: &EventPlan,
+        route: Route,
+        time: Option<EventTime>,
+        is_tombstone: bool,
+    ) -> Result<(), Stop> {
+        let config = self.config();
         match (config.cloudevents, config.format, &config.expansion) {
             (Some(mode), ..) => self.cloudevent(plan, mode, time, is_tombstone),
             _ if is_tombstone => Ok(()),

@@ -158,6 +158,10 @@ impl<'a> Reply<'a> {
 
     fn message(&mut self, mut op: Op, table: &Table, record: &Record) -> Message {
         let mut message = Message { headers: record.headers.clone(), ..Message::default() };
+        let mut implied = Vec::new();
+        if op == Op::EmitColumns {
+            (op, implied) = (Op::KeyAndHeaderColumns, vec![Op::Emit, Op::ValueColumn]);
+        }
         while op != Op::Emit {
             match op {
                 Op::KeyAndHeaderColumns => {
@@ -183,7 +187,7 @@ impl<'a> Reply<'a> {
                 Op::Trace => message.trace_context = self.trace(record),
                 _ => panic!("{op:?} is no part of a message"),
             }
-            op = self.op();
+            op = implied.pop().unwrap_or_else(|| self.op());
         }
         message.topic = self.name().lossy();
         message.partition = self.words.nullable();

@@ -80,6 +80,7 @@ final class Codes {
     static final int SKIP = 14;
     static final int LOG = 15;
     static final int TRACE = 16;
+    static final int EMIT_COLUMNS = 17;
 
     private Op() {}
   }

@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Carries out the ops of a reply. */
+/**
+ * Carries out the ops of a reply. Headers are copied first: Connect transforms a record again after
+ * a failed send.
+ */
 final class Ops {
   static final Logger LOG = LoggerFactory.getLogger(OutboxRouter.class);
 
@@ -24,7 +27,7 @@ final class Ops {
   static final Object RESEND = new Object();
 
   /** Makes headers without validating again what the row's struct has validated. */
-  private static final Header HEADER = new ConnectHeaders().addString("", "").lastWithName("");
+  static final Header BLANK_HEADER = new ConnectHeaders().addString("", "").lastWithName("");
 
   /** With more headers than this, their names are looked up in a set. */
   private static final int FEW_HEADERS = 32;
@@ -50,6 +53,9 @@ final class Ops {
   /** Gives the record to return, null, {@link #RESEND}, or the {@link DataException} to throw. */
   @Nullable Object outcome(ConnectRecord<?> record, Table table, @Nullable Struct row) {
     int op = nextAfterLogs();
+    if (op == Op.EMIT_COLUMNS) {
+      return emitColumns(record, table, row);
+    }
     switch (op) {
       case Op.DROP:
         return null;
@@ -60,12 +66,26 @@ final class Ops {
       case Op.FAIL:
         return new DataException(reply.nextText());
       default:
-        return emit(op, record, table, row);
+        return compose(op, record, table, row);
     }
   }
 
-  private Object emit(int firstOp, ConnectRecord<?> record, Table table, @Nullable Struct row) {
-    // Connect transforms a record again after a failed send, so its own headers stay as they are.
+  private Object emitColumns(ConnectRecord<?> record, Table table, @Nullable Struct row) {
+    Headers headers = record.headers().duplicate();
+    table.addHeaders(headers, row);
+    Object key = table.key.readFrom(row);
+    Object value = table.payload.readFrom(row);
+    return emit(
+        record,
+        table.key.schema(key == null),
+        key,
+        table.payload.schema(value == null),
+        value,
+        headers);
+  }
+
+  private Object compose(int firstOp, ConnectRecord<?> record, Table table, @Nullable Struct row) {
+
     Headers headers = record.headers().duplicate();
     Set<String> headerNames = null;
     Schema keySchema = null;
@@ -76,10 +96,7 @@ final class Ops {
       if (op == Op.KEY_AND_HEADER_COLUMNS) {
         key = table.key.readFrom(row);
         keySchema = table.key.schema(key == null);
-        for (int i = 0; i < table.headers.length; i++) {
-          Object header = table.headers[i].readFrom(row);
-          add(headers, table.headerNames[i], table.headers[i].schema(header == null), header);
-        }
+        table.addHeaders(headers, row);
       } else if (op == Op.VALUE_COLUMN) {
         value = table.payload.readFrom(row);
         valueSchema = table.payload.schema(value == null);
@@ -91,7 +108,8 @@ final class Ops {
         key = expressions.next(record);
       } else if (op == Op.HEADER) {
         String name = pool.text(reply.next());
-        add(headers, name, pool.schema(reply.next()), expressions.next(record));
+        headers.add(
+            BLANK_HEADER.rename(name).with(pool.schema(reply.next()), expressions.next(record)));
         if (headerNames != null) {
           headerNames.add(name);
         }
@@ -101,6 +119,16 @@ final class Ops {
         other(op, record, headers);
       }
     }
+    return emit(record, keySchema, key, valueSchema, value, headers);
+  }
+
+  private Object emit(
+      ConnectRecord<?> record,
+      @Nullable Schema keySchema,
+      @Nullable Object key,
+      @Nullable Schema valueSchema,
+      @Nullable Object value,
+      Headers headers) {
     String topic = pool.text(reply.next());
     int partition = reply.next();
     long timestamp = reply.nextLong();
@@ -133,11 +161,6 @@ final class Ops {
       default:
         throw new IllegalStateException("unknown op " + op);
     }
-  }
-
-  private static void add(
-      Headers headers, String name, @Nullable Schema schema, @Nullable Object value) {
-    headers.add(HEADER.with(schema, value).rename(name));
   }
 
   /** Returns the set of names to pass next time, which keeps a long run of these ops linear. */

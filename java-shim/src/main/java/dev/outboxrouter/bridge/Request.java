@@ -1,11 +1,12 @@
 package dev.outboxrouter.bridge;
 
 import dev.outboxrouter.bridge.Codes.Tag;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
-import java.nio.LongBuffer;
 import java.util.Collection;
 import java.util.Date;
 import java.util.Map;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 final class Request {
   static final int UNLIMITED = Integer.MAX_VALUE;
 
+  private static final VarHandle WORDS =
+      MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());
   private static final int FIRST_WORDS = 512;
 
   /** Up to here, packing chars into words is quicker than two bulk copies. */
@@ -33,7 +36,6 @@ final class Request {
   private final char[] chunk = new char[4096];
   private ByteBuffer bytes;
   private CharBuffer chars;
-  private LongBuffer words;
 
   Request(Port port) {
     this.port = port;
@@ -47,12 +49,11 @@ final class Request {
 
   /** Opens a request to route. */
   int change(long first, long readTime, long commitTime) {
-    words.put(0, first).put(1, readTime).put(2, commitTime);
-    return 3;
+    return word(word(word(0, first), readTime), commitTime);
   }
 
   private int word(int at, long word) {
-    words.put(at, word);
+    WORDS.set(bytes, 8 * at, word);
     return at + 1;
   }
 
@@ -115,7 +116,7 @@ final class Request {
         end = entry(end, field.name(), ((Struct) value).getWithoutDefault(field.name()));
       }
     }
-    words.put(at, header(value instanceof Collection ? Tag.LIST : Tag.MAP, 8L * (end - at - 1)));
+    word(at, header(value instanceof Collection ? Tag.LIST : Tag.MAP, 8L * (end - at - 1)));
     return end;
   }
 
@@ -124,30 +125,29 @@ final class Request {
   }
 
   private int scalar(int at, int tag, long data) {
-    words.put(at, header(tag, 8)).put(at + 1, data);
-    return at + 2;
+    return word(word(at, header(tag, 8)), data);
   }
 
   /** Written out, since setting up a loop would cost more than these few chars. */
   private int shortText(int at, String text) {
-    LongBuffer out = words;
+
     int length = text.length();
-    out.put(at, header(Tag.TEXT, 2L * length));
+    word(at, header(Tag.TEXT, 2L * length));
     if (length > 12) {
-      out.put(at + 3, four(text, 8));
+      word(at + 3, four(text, 8));
     }
     if (length > 8) {
-      out.put(at + 2, four(text, 4));
+      word(at + 2, four(text, 4));
     }
     if (length > 4) {
-      out.put(at + 1, four(text, 0));
+      word(at + 1, four(text, 0));
     }
     int last = (length + 3) >> 2;
     if (length >= 4) {
-      out.put(at + last, four(text, length - 4) >>> 16 * (-length & 3));
+      word(at + last, four(text, length - 4) >>> (16 * (-length & 3)));
     } else if (length > 0) {
       long end = text.charAt(length - 1);
-      out.put(at + 1, length == 1 ? end : pair(text, 0) | end << 16 * (length - 1));
+      word(at + 1, length == 1 ? end : pair(text, 0) | end << (16 * (length - 1)));
     }
     return at + 1 + last;
   }
@@ -185,7 +185,8 @@ final class Request {
   private int open(int at, int tag, long size) {
     int end = Math.toIntExact(at + 1 + (size + 7) / 8);
     reserve(end);
-    words.put(end - 1, 0).put(at, header(tag, size));
+    word(end - 1, 0);
+    word(at, header(tag, size));
     return end;
   }
 
@@ -193,9 +194,8 @@ final class Request {
     return tag | size << 32;
   }
 
-  /** May move the area, which voids any view of it held in a local. */
   private void reserve(int end) {
-    if (end > words.limit()) {
+    if (end > bytes.limit() >> 3) {
       attach(end + end / 8);
     }
   }
@@ -203,6 +203,5 @@ final class Request {
   private void attach(int capacity) {
     bytes = port.request(Math.multiplyExact(8, capacity));
     chars = bytes.asCharBuffer();
-    words = bytes.asLongBuffer();
   }
 }

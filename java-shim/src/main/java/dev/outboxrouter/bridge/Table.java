@@ -9,6 +9,7 @@ import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.header.Header;
+import org.apache.kafka.connect.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /** What the core wants to see of each record of one schema. */
@@ -32,8 +33,10 @@ final class Table {
   final Column key;
 
   final Column payload;
-  final String[] headerNames;
-  final Column[] headers;
+  private final Column[] headers;
+
+  /** Empty headers with the right names, to be copied with a value. */
+  private final Header[] blankHeaders;
 
   /** Reads the table's definition. */
   Table(Reply reply, Pool pool, @Nullable Schema value) {
@@ -60,9 +63,9 @@ final class Table {
     Arrays.setAll(watchedHeaders, i -> pool.text(reply.next()));
 
     headers = new Column[reply.next()];
-    headerNames = new String[headers.length];
+    blankHeaders = new Header[headers.length];
     for (int i = 0; i < headers.length; i++) {
-      headerNames[i] = pool.text(reply.next());
+      blankHeaders[i] = Ops.BLANK_HEADER.rename(pool.text(reply.next()));
       headers[i] = pool.column(reply.next());
     }
   }
@@ -104,6 +107,13 @@ final class Table {
               at, inRow[i] ? columns[i].readFrom(row) : columns[i].read(record), limits[i]);
     }
     return at;
+  }
+
+  void addHeaders(Headers to, @Nullable Struct row) {
+    for (int i = 0; i < headers.length; i++) {
+      Object value = headers[i].readFrom(row);
+      to.add(blankHeaders[i].with(headers[i].schema(value == null), value));
+    }
   }
 
   private static long letter(@Nullable Object text) {
