@@ -12,7 +12,7 @@ fuzz: rust/fuzz/Cargo.lock
 	for target in $(FUZZ_TARGETS); do \
 	  mkdir -p rust/fuzz/corpus/$$target && \
 	  cargo +nightly fuzz run $(FUZZ_BUILD) $$target rust/fuzz/corpus/$$target rust/fuzz/seeds/$$target -- \
-	    -dict=rust/fuzz/words.dict -max_len=512 -timeout=10 -max_total_time=$(SECONDS) -print_final_stats=1 || exit 1; \
+	    -dict=rust/fuzz/words.dict -max_len=512 -len_control=0 -timeout=10 -max_total_time=$(SECONDS) -print_final_stats=1 || exit 1; \
 	done
 
 # What is fuzzed has the dependencies that are shipped.

@@ -16,12 +16,17 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     };
     let rules = Rules::nth(*choice);
     let (exact, expanded) = (route(vec![("value.format", "json")]), route(rules.options()));
-    if expanded.reason().as_deref() == Some("payload_too_deep") {
-        assert!(exact.reason().is_some());
-        return assert_too_deep(&payload);
+    match expanded.reason().as_deref() {
+        Some("unavailable_payload") => assert_eq!(payload, "__debezium_unavailable_value".into()),
+        Some("payload_too_deep") => {
+            assert_eq!(exact.reason(), expanded.reason());
+            assert_too_deep(&payload);
+        }
+        _ => {
+            check_exact(&payload, has_envelope, &exact);
+            check_expanded(&payload, has_envelope, rules, &expanded);
+        }
     }
-    check_exact(&payload, has_envelope, &exact);
-    check_expanded(&payload, has_envelope, rules, &expanded);
 });
 
 fn check_exact(payload: &Text, has_envelope: bool, message: &Message) {
