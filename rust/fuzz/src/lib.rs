@@ -82,7 +82,8 @@ pub fn bare(text: &Text) -> Value {
     oracle::escape_lone_surrogates(text).as_str().into()
 }
 
+/// An envelope may take one of the levels.
 pub fn assert_too_deep(text: &Text) {
     let opened = text.lossy().matches(['[', '{']).count();
-    assert!(opened > MAX_DEPTH, "{opened} levels are not too deep");
+    assert!(opened >= MAX_DEPTH, "{opened} levels are not too deep");
 }

@@ -18,10 +18,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let (exact, expanded) = (route(vec![("value.format", "json")]), route(rules.options()));
     match expanded.reason().as_deref() {
         Some("unavailable_payload") => assert_eq!(payload, "__debezium_unavailable_value".into()),
-        Some("payload_too_deep") => {
-            assert_eq!(exact.reason(), expanded.reason());
-            assert_too_deep(&payload);
-        }
+        Some("payload_too_deep") => assert_too_deep(&payload),
         _ => {
             check_exact(&payload, has_envelope, &exact);
             check_expanded(&payload, has_envelope, rules, &expanded);

@@ -3,7 +3,7 @@
 use outbox_router_core::boundary::Status;
 
 use crate::shim::{Field, Record, Shim, Text, Value};
-use crate::{EXPAND, reason};
+use crate::{EXPAND, PLACEMENT, reason};
 
 #[test]
 fn nesting_ends_at_a_thousand_levels() {
@@ -12,6 +12,9 @@ fn nesting_ends_at_a_thousand_levels() {
         assert_eq!(reason(&[option], &nested(1000)), None);
         assert_eq!(reason(&[option], &nested(1001)).as_deref(), Some("payload_too_deep"));
     }
+    let enveloped = [EXPAND, (PLACEMENT, "type:envelope")];
+    assert_eq!(reason(&enveloped, &nested(999)), None);
+    assert_eq!(reason(&enveloped, &nested(1000)).as_deref(), Some("payload_too_deep"));
 }
 
 #[test]
