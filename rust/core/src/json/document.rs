@@ -162,13 +162,15 @@ fn is_too_large(text: &[u16]) -> bool {
 /// point near their start.
 #[cold]
 fn shorten_integer_parts(narrow: &mut [u8]) {
+    let digits = |rest: &[u8]| rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
     let (mut at, mut in_string) = (0, false);
     while at < narrow.len() {
-        let end = at + narrow[at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let mut end = at + digits(&narrow[at..]);
         let is_integer_part = !matches!(narrow[..at], [.., b'.' | b'e' | b'E' | b'+'] | [.., b'e' | b'E', b'-']);
         if end - at >= PARSER_DIGITS && is_integer_part && !in_string {
             if let [point @ b'.', b'0'..=b'9', ..] = &mut narrow[end..] {
                 *point = b'0';
+                end += digits(&narrow[end..]);
             }
             narrow[at + 2] = b'.';
         }

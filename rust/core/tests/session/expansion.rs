@@ -112,12 +112,13 @@ fn a_lone_surrogate_is_kept() {
 #[test]
 fn numbers_of_over_4300_digits_are_json_and_keep_their_digits() {
     for digits in [4299, 4300, 4301, 9000].map(|length| "7".repeat(length)) {
-        for number in [digits.clone(), format!("-{digits}.5"), format!("{digits}e-{digits}"), format!("0.{digits}")] {
+        for form in ["#", "-#.5", "0.#", "#e-#", "#.#", "#.#E+#"] {
+            let number = form.replace('#', &digits);
             let json = format!(r#"["{digits}",{number},{number}]"#);
             assert_eq!(expand(&json).items(), [&digits, &number, &number].map(|text| text.as_str().into()));
             assert_eq!(route(&[("value.format", "json")], &Record::insert(&*json)).value, json.as_str().into());
         }
-        for flawed in [format!("[0{digits}]"), format!("[{digits}.]"), format!("[{digits}.5.5]")] {
+        for flawed in ["[0#]", "[#.]", "[#.5.5]", "[#.#.#]", "[#-#]"].map(|form| form.replace('#', &digits)) {
             assert_eq!(expand(&flawed), flawed.as_str().into());
         }
     }
