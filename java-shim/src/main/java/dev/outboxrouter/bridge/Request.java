@@ -1,12 +1,11 @@
 package dev.outboxrouter.bridge;
 
 import dev.outboxrouter.bridge.Codes.Tag;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
+import java.nio.LongBuffer;
 import java.util.Collection;
 import java.util.Date;
 import java.util.Map;
@@ -21,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 final class Request {
   static final int UNLIMITED = Integer.MAX_VALUE;
 
-  private static final VarHandle WORDS =
-      MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());
   private static final int FIRST_WORDS = 512;
 
   /** Up to here, packing chars into words is quicker than two bulk copies. */
@@ -36,6 +33,7 @@ final class Request {
   private final char[] chunk = new char[4096];
   private ByteBuffer bytes;
   private CharBuffer chars;
+  private LongBuffer words;
 
   Request(Port port) {
     this.port = port;
@@ -53,7 +51,7 @@ final class Request {
   }
 
   private int word(int at, long word) {
-    WORDS.set(bytes, 8 * at, word);
+    words.put(at, word);
     return at + 1;
   }
 
@@ -195,7 +193,7 @@ final class Request {
   }
 
   private void reserve(int end) {
-    if (end > bytes.limit() >> 3) {
+    if (end > words.limit()) {
       attach(end + end / 8);
     }
   }
@@ -203,5 +201,6 @@ final class Request {
   private void attach(int capacity) {
     bytes = port.request(Math.multiplyExact(8, capacity));
     chars = bytes.asCharBuffer();
+    words = bytes.asLongBuffer();
   }
 }
