@@ -158,12 +158,15 @@ impl Expander {
             None => {
                 let shape = shape::compile(&self.tree, settings, reply)?;
                 let signature = self.tree.signature();
-                reply.charge(signature.len() + shape.fixes.len());
+                reply.charge(signature.len() + shape.fixes.len() + size_of_val(&*shape.namesakes));
                 self.shapes.entry(signature.into()).or_insert(shape)
             }
         };
         if !shape.fixes.is_empty() {
             tape::fix(reply, tape, &shape.fixes, &self.tree);
+        }
+        if !shape.namesakes.is_empty() && tape::has_collision(reply, tape, &self.tree, &shape.namesakes) {
+            return Err(Unshaped::KeyCollision);
         }
         Ok((shape.id, shape.schema))
     }

@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use hashbrown::hash_table::Entry;
-use hashbrown::{DefaultHashBuilder, HashSet, HashTable};
+use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
 use super::Settings;
 use super::names::{NameStyle, push_name};
@@ -26,6 +26,9 @@ pub struct Shape {
     pub schema: Option<Id>,
     /// For each node; empty if the tape is right as recorded.
     pub fixes: Box<[u8]>,
+    /// Members of a schemaless value, each with the first that got the same name. Maps stay apart, so
+    /// they collide only within one object.
+    pub namesakes: Box<[(NodeId, NodeId)]>,
 }
 
 pub enum Unshaped {
@@ -44,10 +47,15 @@ enum Type {
 pub fn compile(tree: &Tree, settings: &Settings, reply: &mut Reply) -> Result<Shape, Unshaped> {
     let compiler =
         Compiler { tree, settings, in_payload: in_payload(tree), shares: tree.nodes.len() <= MAX_SHARED_NODES };
-    compiler.check_keys()?;
+    compiler.refuse_duplicate_keys()?;
+    let typed = compiler.types().and_then(|types| Some((compiler.names(&types)?, types)));
+    let namesakes = compiler.namesakes();
+    if typed.is_some() && !namesakes.is_empty() {
+        return Err(Unshaped::KeyCollision);
+    }
     reply.set_sharing(compiler.shares);
     let keys = compiler.keys(reply);
-    let (places, schema, types) = match compiler.types().and_then(|types| Some((compiler.names(&types)?, types))) {
+    let (places, schema, types) = match typed {
         Some((names, types)) => {
             let (places, schema) = compiler.schemas(&types, &names, &keys, reply);
             (places, Some(schema), Some(types))
@@ -57,7 +65,7 @@ pub fn compile(tree: &Tree, settings: &Settings, reply: &mut Reply) -> Result<Sh
     let fixes: Box<[u8]> = compiler.ids().map(|id| compiler.fixes(id, types.as_ref().map(|types| types[id]))).collect();
     let id = reply.define(&[&[Definition::Shape as u32, places.len() as u32], &places[..]].concat());
     reply.set_sharing(true);
-    Ok(Shape { id, schema, fixes: if fixes.iter().any(|&bits| bits != 0) { fixes } else { Box::default() } })
+    Ok(Shape { id, schema, namesakes, fixes: if fixes.iter().any(|&bits| bits != 0) { fixes } else { Box::default() } })
 }
 
 /// For each node, whether it is inside the payload. The options leave what wraps that alone.
@@ -110,27 +118,36 @@ impl Compiler<'_> {
         self.node(id).kinds & kind::VALUES & !self.unwanted(id) == 0
     }
 
-    fn check_keys(&self) -> Result<(), Unshaped> {
-        let members = || self.ids().filter(|&id| self.is_member(id));
+    fn members(&self) -> impl Iterator<Item = usize> {
+        self.ids().filter(|&id| self.is_member(id))
+    }
+
+    fn refuse_duplicate_keys(&self) -> Result<(), Unshaped> {
         let hasher = DefaultHashBuilder::default();
         let written = |&id: &NodeId| (self.node(id as usize).parent, self.tree.key(id));
         let mut seen = HashTable::with_capacity(self.ids().len());
-        for id in members().map(|id| id as NodeId) {
+        for id in self.members().map(|id| id as NodeId) {
             let hash = |id: &NodeId| hasher.hash_one(written(id));
             match seen.entry(hash(&id), |other| written(other) == written(&id), hash) {
                 Entry::Vacant(unseen) => drop(unseen.insert(id)),
                 Entry::Occupied(_) => return Err(Unshaped::DuplicateKeys),
             }
         }
-        let mut adjusted = HashSet::new();
-        let is_distinct = |id| {
+        Ok(())
+    }
+
+    fn namesakes(&self) -> Box<[(NodeId, NodeId)]> {
+        let mut firsts = HashMap::new();
+        let namesake = |id| {
             let mut name = Vec::new();
             self.push_name(&mut name, id);
-            adjusted.insert((self.node(id).parent, name))
+            let first = *firsts.entry((self.node(id).parent, name)).or_insert(id);
+            (first != id).then_some((id as NodeId, first as NodeId))
         };
-        let are_distinct = self.settings.names == NameStyle::AsWritten
-            || members().filter(|&id| !self.is_dropped(id)).all(is_distinct);
-        if are_distinct { Ok(()) } else { Err(Unshaped::KeyCollision) }
+        match self.settings.names {
+            NameStyle::AsWritten => Box::default(),
+            _ => self.members().filter(|&id| !self.is_dropped(id)).filter_map(namesake).collect(),
+        }
     }
 
     /// The field name of each node that has one.

@@ -80,3 +80,23 @@ pub fn fix(reply: &mut Reply, start: usize, fixes: &[u8], tree: &Tree) {
     }
     reply.words = words;
 }
+
+/// Whether two members that share a name stand in one object.
+pub fn has_collision(reply: &Reply, start: usize, tree: &Tree, namesakes: &[(NodeId, NodeId)]) -> bool {
+    let mut names: Vec<_> = (0..tree.nodes.len()).collect();
+    for &(member, first) in namesakes {
+        names[member as usize] = first as usize;
+    }
+    // For each node, the position of its latest object, and of the latest object that had its name.
+    let mut latest_object = vec![0; names.len()];
+    let mut named_in = vec![usize::MAX; names.len()];
+    reply.words[start..].chunks_exact(3).map(read).enumerate().any(|(position, (entry, id, _))| {
+        let node = &tree.nodes[id as usize];
+        let object = latest_object[node.parent as usize];
+        if entry == Entry::Object {
+            latest_object[id as usize] = position;
+        }
+        let is_member = position > 0 && node.kinds & kind::ELEMENT == 0 && entry != Entry::Omitted;
+        is_member && std::mem::replace(&mut named_in[names[id as usize]], object) == object
+    })
+}

@@ -116,6 +116,16 @@ class CombinationsTest {
   }
 
   @Test
+  void renamedKeysOfASchemalessValueCollideOnlyWithinOneObject() {
+    try (var router = Routers.ours(EXPAND, "field.name.adjustment.mode=avro")) {
+      SourceRecord apart = router.apply(Row.withPayload("[{\"a-b\":1},{\"a_b\":2},3]"));
+      assertThat(Wire.jsonText(apart)).isEqualTo("[{\"a_b\":1},{\"a_b\":2},3]");
+      SourceRecord together = Row.withPayload("[{\"a-b\":1},{\"a_b\":2},{\"a-b\":1,\"a_b\":2},3]");
+      assertThatThrownBy(() -> router.apply(together)).hasMessageContaining("key_collision");
+    }
+  }
+
+  @Test
   void opaqueBytesHaveNoDepth() {
     byte[] brackets = "[".repeat(1001).getBytes(UTF_8);
     assertThat(
