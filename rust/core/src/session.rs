@@ -44,28 +44,14 @@ impl Session {
         &self.reply.chars
     }
 
-    /// Answers a request, and returns [`Status`] bits.
+    /// Gives the answer for a record.
     ///
     /// # Panics
     /// If the request is not as [`crate::boundary`] describes it.
     #[inline]
-    pub fn call(&mut self, command: Command, request: &[u64]) -> u32 {
-        self.reply.begin();
-        let is_final = match command {
-            Command::Route => self.route(request),
-            _ => {
-                self.manage(command, Cells(request));
-                false
-            }
-        };
-        self.reply.finish();
-        if is_final { self.tidy(size_of_val(request)) } else { 0 }
-    }
-
-    #[inline]
-    fn route(&mut self, request: &[u64]) -> bool {
+    pub fn route(&mut self, change: Change, cells: &[u64]) -> u64 {
         let (router, counters) = self.router.as_ref().expect("the session is configured");
-        let (change, cells) = Change::split(request);
+        self.reply.begin();
         let (table, caches) = &mut self.tables[change.table()];
         let row = Row::new(cells, &mut self.cell_starts);
         route::route(Job {
@@ -80,12 +66,14 @@ impl Session {
             row,
             was_not_json: false,
             went_schemaless: false,
-        })
+        });
+        let answer = self.reply.finish();
+        if self.reply.is_final() { answer | self.tidy(size_of_val(cells)) } else { answer }
     }
 
     /// Keeps the caches and buffers within their bounds.
     #[inline]
-    fn tidy(&mut self, request_bytes: usize) -> u32 {
+    fn tidy(&mut self, request_bytes: usize) -> u64 {
         if request_bytes < SMALL_REQUEST_BYTES && self.reply.cached_bytes() < SMALL_CACHE_BYTES {
             return 0;
         }
@@ -95,7 +83,7 @@ impl Session {
             self.reply.forget();
             self.tables = Vec::new();
             self.scratch.expander.forget();
-            status |= Status::Forget as u32;
+            status |= Status::Forget as u64;
         }
         let buffers = [
             request_bytes,
@@ -105,15 +93,23 @@ impl Session {
             self.scratch.expander.scratch_bytes(),
         ];
         if buffers.iter().any(|&bytes| bytes > BUFFER_BYTES) {
-            status |= Status::Oversized as u32;
+            status |= Status::Oversized as u64;
         }
         status
     }
 
-    #[inline(never)]
+    /// Gives the answer to a command.
+    ///
+    /// # Panics
+    /// If the request is not as [`crate::boundary`] describes it.
+    pub fn call(&mut self, command: Command, cells: &[u64]) -> u64 {
+        self.reply.begin();
+        self.manage(command, Cells(cells));
+        self.reply.finish()
+    }
+
     fn manage(&mut self, command: Command, mut request: Cells<'_>) {
         let outcome = match command {
-            Command::Route => unreachable!("records take their own way"),
             Command::Describe => return self.describe(request),
             Command::Metrics => return self.report(),
             Command::Shrink => return self.shrink(),
@@ -159,6 +155,7 @@ impl Session {
         self.reply.charge(request.0.len() * TABLE_BYTES_PER_WORD);
         let table = Table::new(self.tables.len() as u32, request.pull(), router, &mut self.reply);
         self.reply.put([Op::Result as u32, Expr::Pooled as u32, table.id]);
+        self.cell_starts.resize(self.cell_starts.len().max(table.reads), 0);
         self.tables.push((table, Caches::default()));
     }
 

@@ -9,7 +9,7 @@ mod port;
 use jni::objects::{JByteBuffer, JClass, JString};
 use jni::sys::{jint, jlong};
 use jni::{EnvUnowned, Outcome};
-use outbox_router_core::boundary::{Area, Status};
+use outbox_router_core::boundary::{Area, Change, Status};
 
 use port::Port;
 
@@ -67,23 +67,41 @@ pub unsafe extern "system" fn Java_dev_outboxrouter_bridge_Native_open(
 /// # Safety
 /// `handle` is live, and no other thread is using it or its buffers.
 #[unsafe(no_mangle)]
+pub unsafe extern "system" fn Java_dev_outboxrouter_bridge_Native_route(
+    _: EnvUnowned<'_>,
+    _: JClass<'_>,
+    handle: jlong,
+    change: jlong,
+    read_time: jlong,
+    commit_time: jlong,
+    words: jint,
+) -> jlong {
+    // SAFETY: the handle is live and ours alone, as the caller promises.
+    let port = unsafe { port(handle) };
+    let change = Change([change as u64, read_time as u64, commit_time as u64]);
+    panics::caught(Status::Panicked as u64, || port.route(change, words as usize)) as jlong
+}
+
+/// # Safety
+/// `handle` is live, and no other thread is using it or its buffers.
+#[unsafe(no_mangle)]
 pub unsafe extern "system" fn Java_dev_outboxrouter_bridge_Native_call(
     _: EnvUnowned<'_>,
     _: JClass<'_>,
     handle: jlong,
     command: jint,
     words: jint,
-) -> jint {
+) -> jlong {
     // SAFETY: the handle is live and ours alone, as the caller promises.
     let port = unsafe { port(handle) };
-    panics::caught(Status::Panicked as u32, || port.call(command as u32, words as usize)) as jint
+    panics::caught(Status::Panicked as u64, || port.call(command as u32, words as usize)) as jlong
 }
 
 /// A view of an area. The request's is first grown to `bytes`, keeping what it holds.
 ///
 /// # Safety
 /// `handle` is live and no other thread is using it. The view is used only until the area moves: the
-/// request's by this function or a shrink, the reply's by a call that returns [`Status::Moved`].
+/// request's by this function or a shrink, the reply's by any call. The next answer that has words then says [`Status::Moved`].
 #[unsafe(no_mangle)]
 pub unsafe extern "system" fn Java_dev_outboxrouter_bridge_Native_view<'local>(
     mut env: EnvUnowned<'local>,

@@ -1,7 +1,7 @@
 //! A session, with the memory through which the shim talks to it.
 
 use outbox_router_core::Session;
-use outbox_router_core::boundary::{Area, Command, Status};
+use outbox_router_core::boundary::{Area, Change, Command, Status};
 
 #[derive(Default)]
 pub struct Port {
@@ -17,17 +17,26 @@ impl Port {
     }
 
     #[inline]
-    pub fn call(&mut self, command: u32, words: usize) -> u32 {
+    pub fn route(&mut self, change: Change, words: usize) -> u64 {
+        assert!(!cfg!(feature = "provoke-panic"), "provoked for a test");
+        let answer = self.session.route(change, &self.request[..words]);
+        self.noting_move(answer)
+    }
+
+    pub fn call(&mut self, command: u32, words: usize) -> u64 {
         let command = Command::from_code(command).expect("a known command");
-        assert!(!cfg!(feature = "provoke-panic") || command != Command::Route, "provoked for a test");
-        let mut status = self.session.call(command, &self.request[..words]);
+        let answer = self.session.call(command, &self.request[..words]);
         if command == Command::Shrink {
             self.request = Vec::new();
         }
-        if self.reply_areas() != self.viewed {
-            status |= Status::Moved as u32;
-        }
-        status
+        self.noting_move(answer)
+    }
+
+    /// The shim reads no area unless words are written, so until then it need not hear of a move.
+    #[inline]
+    fn noting_move(&self, answer: u64) -> u64 {
+        let has_moved = answer & Status::Written as u64 != 0 && self.reply_areas() != self.viewed;
+        if has_moved { answer | Status::Moved as u64 } else { answer }
     }
 
     /// Address and size in bytes.

@@ -22,15 +22,14 @@ macro_rules! codes {
 }
 
 codes! {
-    /// What the shim asks for.
+    /// What the shim asks for, other than a record's routing.
     Command {
-        Route = 0,
-        Describe = 1,
-        Configure = 2,
-        CheckEach = 3,
-        CheckTogether = 4,
-        Metrics = 5,
-        Shrink = 6,
+        Describe = 0,
+        Configure = 1,
+        CheckEach = 2,
+        CheckTogether = 3,
+        Metrics = 4,
+        Shrink = 5,
     }
 
     /// The memory that both sides see.
@@ -40,7 +39,7 @@ codes! {
         Chars = 2,
     }
 
-    /// Bits that a call returns.
+    /// The lowest bits of an answer.
     Status {
         /// An area of the reply has a new address or has grown.
         Moved = 1,
@@ -50,9 +49,31 @@ codes! {
         Oversized = 4,
         /// There is no reply, and the session must not be called again.
         Panicked = 8,
+        /// There are words. Most records need none, and then the shim reads none.
+        Written = 16,
     }
 
-    /// Bits that open a [`Command::Route`].
+    /// Bits of an answer: what a new record takes from the table's columns, by reference.
+    Moves {
+        KeyAndHeaders = 32,
+        Payload = 64,
+    }
+
+    /// What becomes of a record.
+    Verdict {
+        /// A new record for the answer's topic. It has the headers that it came with, the time of
+        /// reading, what [`Moves`] says, and what the ops set.
+        Emit = 0,
+        Drop = 1,
+        /// The record goes on as it came.
+        Pass = 2,
+        /// Send the whole row.
+        Resend = 3,
+        /// A `DataException`, whose message is the reply's result.
+        Fail = 4,
+    }
+
+    /// The lowest bits of a change.
     Hint {
         NullValue = 1,
         WholeRow = 2,
@@ -92,46 +113,34 @@ codes! {
 
     /// One step of a reply.
     Op {
-        /// Ends the reply with a record: topic id, partition or -1, timestamp in two words, low
-        /// first (`i64::MIN` for none).
-        Emit = 0,
-        /// Ends the reply with no record.
-        Drop = 1,
-        /// Ends the reply with the record as it came.
-        Pass = 2,
-        /// Ends the reply: send the whole row.
-        Resend = 3,
-        /// Ends the reply with a `DataException`: text.
-        Fail = 4,
-        /// Ends the reply with a `ConfigException`: the option's name and the message, as texts.
-        Refuse = 5,
-        /// Ends a reply that is not about a record: expression.
-        Result = 6,
-        /// Takes the key and the headers from the table's columns.
-        KeyAndHeaderColumns = 7,
+        End = 0,
+        /// Ends the ops with a `ConfigException`: the option's name and the message, as texts.
+        Refuse = 1,
+        /// Ends the ops with a value: expression.
+        Result = 2,
         /// Schema id, expression.
-        Key = 8,
-        /// Takes the value from the table's payload column.
-        ValueColumn = 9,
+        Key = 3,
         /// Schema id, expression.
-        Value = 10,
-
+        Value = 4,
+        /// One word.
+        Partition = 5,
+        /// Two words, low first.
+        Timestamp = 6,
         /// Name id, schema id, expression.
-        Header = 11,
+        Header = 7,
         /// Name id.
-        RemoveHeader = 12,
-        /// Name id, a count of words to skip if the record came with that header or a span set it.
-        UnlessHeader = 13,
+        RemoveHeader = 8,
+        /// Name id, a count of words to skip if the record has that header by now.
+        UnlessHeader = 9,
         /// A count of words to skip: a tape.
-        Skip = 14,
+        Skip = 10,
         /// [`Level`], text.
-        Log = 15,
-        /// Starts two nested spans. The tracer's name id; a count of context entries and for
-        /// each two texts; then for each span its name id, the column id of its start time, a count
-        /// of attributes, and for each a name id and a column id.
-        Trace = 16,
-        /// `KeyAndHeaderColumns`, `ValueColumn` and `Emit` in one, which is the whole of most replies.
-        EmitColumns = 17,
+        Log = 11,
+        /// Starts two nested spans. Only log lines come before it, and the table's headers go after
+        /// those that it sets. The tracer's name id; a count of context entries and for each two
+        /// texts; then for each span its name id, the column id of its start time, a count of
+        /// attributes, and for each a name id and a column id.
+        Trace = 12,
     }
 
     /// A value in a reply.
@@ -188,10 +197,10 @@ codes! {
         /// Column id, and whether to leave the default out.
         ColumnSchema = 9,
         /// Its number; the index of the value's field that holds the row, or -1; the column ids of
-        /// the operation, the time of reading, the time of the commit, the key and the payload; the
-        /// counts of quick reads and of all reads, and for each a column id, the quick limit and the
-        /// whole row's limit; a count of watched headers and their name ids; a count of headers, and
-        /// for each a name id and a column id.
+        /// the operation, the time of reading, the time of the commit, the key and the payload.
+        /// Then four lists, each after its count: the quick reads and the whole row's, each a column
+        /// id and a limit; the name ids of the watched headers; and the headers, each a name id and
+        /// a column id. Reads and headers stand last to first, as the shim chains them.
         Table = 10,
     }
 

@@ -1,13 +1,14 @@
 //! Writes the words and chars of a reply.
 
 use super::pool::Pool;
-use super::{Definition, Expr, Id, Level, Op, Scalar};
+use super::{Definition, Expr, Id, Level, Moves, Op, Scalar, Status, Verdict};
 
 #[derive(Default)]
 pub struct Reply {
     pub words: Vec<u32>,
     pub chars: Vec<u16>,
     pub(super) pool: Pool,
+    answer: u64,
 }
 
 impl Reply {
@@ -16,20 +17,52 @@ impl Reply {
         self.chars.clear();
         self.words.clear();
         self.words.push(0);
+        self.answer = 0;
     }
 
     /// Takes back every op. The chars stay, since definitions may refer to them.
     pub fn retract(&mut self) {
         self.words.truncate(1);
+        self.answer = 0;
     }
 
     #[inline(always)]
-    pub fn finish(&mut self) {
-        if !self.pool.unsent.is_empty() {
-            self.words[0] = self.words.len() as u32;
-            self.words.extend(std::mem::take(&mut self.pool.unsent));
-            self.words.push(Definition::End as u32);
+    pub fn finish(&mut self) -> u64 {
+        if self.words.len() == 1 && self.pool.unsent.is_empty() {
+            return self.answer;
         }
+        self.words.push(Op::End as u32);
+        if !self.pool.unsent.is_empty() {
+            self.send_definitions();
+        }
+        self.answer | Status::Written as u64
+    }
+
+    #[cold]
+    fn send_definitions(&mut self) {
+        self.words[0] = self.words.len() as u32;
+        self.words.extend(std::mem::take(&mut self.pool.unsent));
+        self.words.push(Definition::End as u32);
+    }
+
+    #[inline(always)]
+    pub fn decide(&mut self, verdict: Verdict) {
+        self.answer = (verdict as u64) << 8;
+    }
+
+    #[inline(always)]
+    pub fn is_final(&self) -> bool {
+        (self.answer >> 8) as u8 != Verdict::Resend as u8
+    }
+
+    #[inline(always)]
+    pub fn moves(&mut self, columns: Moves) {
+        self.answer |= columns as u64;
+    }
+
+    #[inline(always)]
+    pub fn emit(&mut self, topic: Id) {
+        self.answer |= (Verdict::Emit as u64) << 8 | u64::from(topic) << 32;
     }
 
     #[inline(always)]
@@ -68,9 +101,8 @@ impl Reply {
     }
 
     #[inline(always)]
-    pub fn emit(&mut self, op: Op, topic: Id, partition: Option<i32>, timestamp: Option<i64>) {
-        let time = timestamp.unwrap_or(i64::MIN);
-        self.put([op as u32, topic, partition.unwrap_or(-1) as u32, time as u32, (time >> 32) as u32]);
+    pub fn timestamp(&mut self, millis: i64) {
+        self.put([Op::Timestamp as u32, millis as u32, (millis >> 32) as u32]);
     }
 
     pub fn log(&mut self, level: Level, message: &str) {

@@ -2,44 +2,37 @@
 
 use super::{Hint, Tag};
 
-/// The words that open a request to route.
+/// The words that ask for a record's routing.
 #[derive(Clone, Copy)]
-pub struct Change<'a>(&'a [u64; 3]);
+pub struct Change(pub [u64; 3]);
 
-impl<'a> Change<'a> {
-    /// With the words of the cells.
+impl Change {
     #[inline]
-    pub fn split(request: &'a [u64]) -> (Self, &'a [u64]) {
-        let (change, cells) = request.split_first_chunk().expect("the request opens with the change");
-        (Self(change), cells)
-    }
-
-    #[inline]
-    pub fn has(self, hint: Hint) -> bool {
+    pub(crate) fn has(self, hint: Hint) -> bool {
         self.0[0] & hint as u64 != 0
     }
 
-    pub fn watched_headers(self) -> u8 {
+    pub(crate) fn watched_headers(self) -> u8 {
         (self.0[0] >> 8) as u8
     }
 
     #[inline]
-    pub fn operation(self) -> u16 {
+    pub(crate) fn operation(self) -> u16 {
         (self.0[0] >> 16) as u16
     }
 
     #[inline]
-    pub fn table(self) -> usize {
+    pub(crate) fn table(self) -> usize {
         (self.0[0] >> 32) as usize
     }
 
     #[inline]
-    pub fn read_time(self) -> Option<i64> {
+    pub(crate) fn read_time(self) -> Option<i64> {
         Some(self.0[1] as i64).filter(|&time| time != i64::MIN)
     }
 
     #[inline]
-    pub fn commit_time(self) -> Option<i64> {
+    pub(crate) fn commit_time(self) -> Option<i64> {
         Some(self.0[2] as i64).filter(|&time| time != i64::MIN)
     }
 }
@@ -72,7 +65,7 @@ impl<'a> Cell<'a> {
     /// The words that the cell with this header takes, the header included.
     #[inline]
     pub(crate) fn width(header: u64) -> usize {
-        1 + ((header >> 32) as usize).div_ceil(8)
+        ((header >> 32) as usize + 15) / 8
     }
 
     /// The cell with which `words` begin.

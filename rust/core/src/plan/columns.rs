@@ -175,6 +175,10 @@ impl<'a> Binder<'a> {
         if self.row.is_some() { self.reads.len() } else { self.wanted_members.len() }
     }
 
+    pub fn reads(&self) -> usize {
+        self.reads.len()
+    }
+
     /// Reads from here on are sent only with the whole row.
     pub fn end_quick_reads(&mut self) {
         self.quick_reads = Some(self.reads.len());
@@ -187,12 +191,15 @@ impl<'a> Binder<'a> {
         let mut words = vec![Definition::Table as u32, self.table, row];
         let moved = [event.and_then(|event| id(&event.key)), event.and_then(|event| id(&event.payload))];
         words.extend(change.into_iter().chain(moved).map(|id| id.unwrap_or(NO_ID)));
-        words.extend([self.quick_reads.unwrap_or(self.reads.len()) as u32, self.reads.len() as u32]);
-        words.extend(self.reads.iter().flat_map(|read| [read.column, read.quick_limit, read.whole_limit]));
+        let quick_reads = &self.reads[..self.quick_reads.unwrap_or(self.reads.len())];
+        words.push(quick_reads.len() as u32);
+        words.extend(quick_reads.iter().rev().flat_map(|read| [read.column, read.quick_limit]));
+        words.push(self.reads.len() as u32);
+        words.extend(self.reads.iter().rev().flat_map(|read| [read.column, read.whole_limit]));
         words.push(watched_headers.len() as u32);
         words.extend(watched_headers.iter().map(|name| self.reply.pooled_str(name)));
         let headers = event.iter().flat_map(|event| &event.headers);
-        let headers: Vec<_> = headers.filter_map(|(name, column)| Some([*name, id(column)?])).collect();
+        let headers: Vec<_> = headers.rev().filter_map(|(name, column)| Some([*name, id(column)?])).collect();
         words.push(headers.len() as u32);
         words.extend(headers.as_flattened());
         self.reply.define(&words)

@@ -48,6 +48,8 @@ pub struct MessageSlots {
 pub struct Table {
     pub id: Id,
     pub kind: Kind,
+    /// The cells of a whole row.
+    pub reads: usize,
     /// From the schema's name, where that tells.
     pub name: Option<String>,
     pub row_schema_name: Option<String>,
@@ -104,6 +106,7 @@ impl Table {
         let is_message = value.schema_name.as_ref().is_some_and(|name| name.starts_with(MESSAGE_SCHEMA));
         let name = value.schema_name.as_deref().filter(|_| !is_message);
         Self {
+            reads: binder.reads(),
             id: binder.define_table(change, watched, event.as_ref().ok()),
             is_decoded_message: is_message && matches!(kind, Kind::Changes),
             kind,

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::Job;
 use super::time::EventTime;
 use super::value::{Splice, Text, invalid_payload};
-use crate::boundary::{Cell, Expr, Id, Op, Scalar};
+use crate::boundary::{Cell, Id, Op, Scalar};
 use crate::cloudevents::{self, Attributes, Data, Draft, NotAnEvent};
 use crate::config::{ContentMode, Format};
 use crate::expand::Role;
@@ -153,8 +153,7 @@ impl Job<'_> {
                 Content::Json(text) => self.data_value(plan, &text.json(), true),
                 Content::Text(text) => self.data_value(plan, &text.whole(), false),
                 Content::Bytes(_) => {
-                    self.reply.value(Scalar::Bytes);
-                    self.reply.put([Expr::AsBytes as u32]);
+                    self.open_text_value(true);
                     self.column_expr(&plan.payload);
                     Ok(())
                 }
@@ -208,7 +207,7 @@ impl Job<'_> {
             source: Some(source),
             event_type: self.name_part(type_column),
             subject: text_of(&plan.key).filter(|subject| !subject.is_empty()),
-            time: time.and_then(EventTime::rfc3339),
+            time: time.or(self.change.read_time().map(EventTime::from_millis)).and_then(EventTime::rfc3339),
             content_type: match content {
                 Content::None => None,
                 Content::Json(_) => Some(JSON.into()),

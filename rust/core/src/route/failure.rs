@@ -2,7 +2,7 @@
 
 use super::Job;
 use super::message;
-use crate::boundary::{Expr, Hint, Level, Op, Scalar};
+use crate::boundary::{Expr, Hint, Level, Op, Scalar, Verdict};
 use crate::config::{ContentMode, Format};
 use crate::fault::{Fault, Reason, Stop};
 use crate::json::write;
@@ -17,18 +17,18 @@ const NO_DEAD_LETTERS: &str =
     "Debezium's CloudEventsConverter refuses dead letters, so replace it with cloudevents.mode first.";
 
 impl Job<'_> {
-    /// Whether the reply is final.
     #[inline]
-    pub(super) fn settle(&mut self, outcome: Result<(), Stop>) -> bool {
-        outcome.map_or_else(|stop| self.stop(*stop), |()| true)
+    pub(super) fn settle(&mut self, outcome: Result<(), Stop>) {
+        if let Err(stop) = outcome {
+            self.stop(*stop);
+        }
     }
 
     #[cold]
-    fn stop(&mut self, fault: Fault) -> bool {
+    fn stop(&mut self, fault: Fault) {
         self.reply.retract();
         if !self.change.has(Hint::WholeRow) {
-            self.reply.put([Op::Resend as u32]);
-            return false;
+            return self.reply.decide(Verdict::Resend);
         }
         match fault {
             Fault::NeedsWholeRow => unreachable!("the whole row was sent"),
@@ -39,7 +39,7 @@ impl Job<'_> {
                 match (&self.config().dead_letter_topic, &self.table.event) {
                     (Some(topic), Ok(plan)) => {
                         let outcome = self.dead_letter(plan, topic, reason, &cause, &error);
-                        return self.settle(outcome);
+                        self.settle(outcome);
                     }
                     _ if Table::feeds_cloudevents_converter(self.change.watched_headers()) => {
                         self.fail(&format!("{error} {WAY_ON} {NO_DEAD_LETTERS}"))
@@ -48,14 +48,14 @@ impl Job<'_> {
                 }
             }
         }
-        true
     }
 
     /// Logs first, and every time: under `errors.tolerance=all` the line is all that is left.
     fn fail(&mut self, message: &str) {
         self.reply.log(Level::Error, message);
-        self.reply.put([Op::Fail as u32]);
-        self.reply.put_str(message);
+        self.reply.put([Op::Result as u32]);
+        self.reply.str_expr(message);
+        self.reply.decide(Verdict::Fail);
     }
 
     /// Writes format version 1, which `docs/operations.md` describes. It is stored data.
@@ -98,7 +98,7 @@ impl Job<'_> {
         }
         self.reply.bytes_expr(row.as_bytes());
         let topic = self.reply.pooled_str(topic);
-        self.reply.emit(Op::Emit, topic, None, self.change.read_time());
+        self.reply.emit(topic);
         self.counters.dead_letters[reason as usize].add(1);
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use super::Job;
 use super::cloudevent::RESERVED_HEADERS;
-use crate::boundary::{Cell, Expr, Id, Op, Scalar};
+use crate::boundary::{Cell, Expr, Id, Moves, Op, Scalar};
 use crate::fault::{Reason, Stop, bad_column};
 use crate::json::{Invalid, Members, strings, without_mark, write};
 use crate::plan::{Column, EventPlan};
@@ -12,7 +12,7 @@ impl Job<'_> {
     #[inline]
     pub(super) fn key_and_headers(&mut self, plan: &EventPlan) {
         if plan.key.held.is_some() {
-            return self.reply.put([Op::KeyAndHeaderColumns as u32]);
+            return self.reply.moves(Moves::KeyAndHeaders);
         }
         self.typed(&[Op::Key as u32], &plan.key);
         for (name, column) in &plan.headers {

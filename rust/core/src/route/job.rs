@@ -36,7 +36,7 @@ pub struct Job<'a> {
     pub caches: &'a mut Caches,
     pub scratch: &'a mut Scratch,
     pub reply: &'a mut Reply,
-    pub change: Change<'a>,
+    pub change: Change,
     /// The cells that the shim sent.
     pub sent: Row<'a>,
     /// The cells that the plan's columns refer to: the same, unless they are from a logical message.

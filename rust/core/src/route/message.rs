@@ -9,10 +9,9 @@ use crate::plan::MessageSlots;
 use crate::plan::names::{self, Unmatched};
 use crate::text::{self, quoted};
 
-/// Whether the reply is final.
 #[inline(never)]
-pub fn route(job: Job<'_>, slots: &MessageSlots) -> bool {
-    let (mut cells, mut starts) = (RequestWriter::default(), Vec::new());
+pub fn route(job: Job<'_>, slots: &MessageSlots) {
+    let (mut cells, mut starts) = (RequestWriter::default(), vec![0; slots.members.len()]);
     let mut job = Job { row: Row::default(), ..job };
     if job.sent.cell(slots.prefix).string() != job.config().message_prefix {
         let outcome = job.pass();

@@ -20,7 +20,7 @@ pub use trace::TRACE_HEADERS;
 use time::EventTime;
 use topics::Route;
 
-use crate::boundary::{Cell, Hint, Level, Op};
+use crate::boundary::{Cell, Hint, Level, Moves, Op, Verdict};
 use crate::config::OnUpdate;
 use crate::fault::{Reason, Stop, bad_column, fatal};
 use crate::json::write;
@@ -29,9 +29,8 @@ use crate::plan::{Column, EventPlan, Kind, NOT_READ};
 use crate::text::{self, quoted};
 use crate::warnings::Warning;
 
-/// Whether the reply is final, and not a request for the whole row.
 #[inline]
-pub fn route(mut job: Job<'_>) -> bool {
+pub fn route(mut job: Job<'_>) {
     let outcome = match &job.table.kind {
         _ if job.change.has(Hint::NullValue) => job.drop_record(Dropped::Tombstone),
         Kind::Changes => job.row_change(),
@@ -56,13 +55,13 @@ impl<'a> Job<'a> {
     }
 
     fn pass(&mut self) -> Result<(), Stop> {
-        self.reply.put([Op::Pass as u32]);
+        self.reply.decide(Verdict::Pass);
         Ok(())
     }
 
     fn drop_record(&mut self, reason: Dropped) -> Result<(), Stop> {
         self.counters.dropped[reason as usize].add(1);
-        self.reply.put([Op::Drop as u32]);
+        self.reply.decide(Verdict::Drop);
         Ok(())
     }
 
@@ -98,13 +97,19 @@ impl<'a> Job<'a> {
         };
         let payload = self.row.cell(plan.payload.slot);
         let is_tombstone = self.is_tombstone(plan, payload)?;
-        let op = if plan.only_moves && !is_tombstone && self.table.spans.is_none() && !self.change.has(Hint::Debug) {
-            Op::EmitColumns
+        if plan.only_moves && !is_tombstone && self.table.spans.is_none() && !self.change.has(Hint::Debug) {
+            self.reply.moves(Moves::KeyAndHeaders);
+            self.reply.moves(Moves::Payload);
         } else {
             self.compose(plan, route, time, is_tombstone)?;
-            Op::Emit
-        };
-        self.reply.emit(op, route.topic, partition, time.map(|time| time.millis));
+        }
+        if let Some(partition) = partition {
+            self.reply.put([Op::Partition as u32, partition as u32]);
+        }
+        if let Some(time) = time {
+            self.reply.timestamp(time.millis);
+        }
+        self.reply.emit(route.topic);
         self.count_event(payload, route.stream);
         Ok(())
     }

@@ -10,16 +10,16 @@ pub struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    /// `starts` is a buffer to reuse.
+    /// `starts` is a buffer with room for each cell.
     #[inline]
-    pub fn new(words: &'a [u64], starts: &'a mut Vec<u32>) -> Self {
-        starts.clear();
-        let mut start = 0;
+    pub fn new(words: &'a [u64], starts: &'a mut [u32]) -> Self {
+        let (mut start, mut count) = (0, 0);
         while let Some(&header) = words.get(start) {
-            starts.push(start as u32);
+            starts[count] = start as u32;
             start += Cell::width(header);
+            count += 1;
         }
-        Self { words, starts }
+        Self { words, starts: &starts[..count] }
     }
 
     pub fn is_empty(&self) -> bool {

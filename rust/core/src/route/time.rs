@@ -170,15 +170,11 @@ fn parse_unusual(text: &str) -> Result<Option<EventTime>, Unreadable> {
 }
 
 impl Job<'_> {
+    /// Nothing if the event takes the time of reading.
     #[inline]
     pub(super) fn event_time(&self, plan: &EventPlan) -> Result<Option<EventTime>, Stop> {
-        if let Some((column, unit)) = &plan.time {
-            let time = unit.read(self.row.cell(column.slot));
-            if let Some(time) = time.map_err(|problem| bad_column(Reason::InvalidTime, &column.name, problem))? {
-                return Ok(Some(time));
-            }
-        }
-        Ok(self.change.read_time().map(EventTime::from_millis))
+        let Some((column, unit)) = &plan.time else { return Ok(None) };
+        unit.read(self.row.cell(column.slot)).map_err(|problem| bad_column(Reason::InvalidTime, &column.name, problem))
     }
 }
 

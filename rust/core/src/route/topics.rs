@@ -12,6 +12,7 @@ use crate::plan::{Column, EventPlan};
 use crate::text::quoted;
 use crate::topic::{self, LEGAL_NAMES, NoTopic, TooComplex};
 use crate::warnings::Warning;
+use smallvec::SmallVec;
 
 #[derive(Clone, Copy)]
 pub struct Route {
@@ -26,31 +27,34 @@ pub struct Route {
 /// Routes by the words of the cells that decide them.
 #[derive(Default)]
 pub struct Routes {
-    entries: HashTable<(Box<[u64]>, Route)>,
+    entries: HashTable<(Key, Route)>,
     hasher: DefaultHashBuilder,
 }
+
+type Key = SmallVec<[u64; 12]>;
 
 impl Routes {
     /// Word by word: the shim has only just stored the words, and a wider load would wait for them.
     #[inline(always)]
     fn get(&self, key: &[u64]) -> Option<Route> {
-        let is_it =
-            |(known, _): &(Box<[u64]>, Route)| known.len() == key.len() && known.iter().zip(key).all(|(a, b)| a == b);
+        let is_it = |(known, _): &(Key, Route)| known.len() == key.len() && known.iter().zip(key).all(|(a, b)| a == b);
         self.entries.find(hash(&self.hasher, key), is_it).map(|&(_, route)| route)
     }
 
     fn insert(&mut self, key: &[u64], route: Route) {
-        let hash = |(key, _): &(Box<[u64]>, Route)| hash(&self.hasher, key);
+        let hash = |(key, _): &(Key, Route)| hash(&self.hasher, key);
         let entry = (key.into(), route);
         self.entries.insert_unique(hash(&entry), entry, hash);
     }
 }
 
-/// Cells carry their own lengths, so this spares the slice's.
+/// Cells carry their own lengths, so this spares the slice's. Pairs of words are hashed without a call.
 #[inline(always)]
 fn hash(seed: &DefaultHashBuilder, key: &[u64]) -> u64 {
     let mut hasher = seed.build_hasher();
-    hasher.write(bytemuck::cast_slice(key));
+    let (pairs, last) = key.as_chunks();
+    pairs.iter().for_each(|&[low, high]| hasher.write_u128(u128::from(low) | u128::from(high) << 64));
+    hasher.write_u128(last.first().map_or(0, |&word| word.into()));
     hasher.finish()
 }
 

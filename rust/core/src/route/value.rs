@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::Job;
 use super::time::EventTime;
 use super::topics::Route;
-use crate::boundary::{Cell, Expr, Id, Level, NO_ID, Op, Scalar};
+use crate::boundary::{Cell, Expr, Id, Level, Moves, NO_ID, Op, Scalar};
 use crate::config::Format;
 use crate::expand::{Expansion, Role, Settings, Unexpanded};
 use crate::fault::{Reason, Stop, bad_column};
@@ -121,7 +121,7 @@ impl<'a> Job<'a> {
     fn unchanged(&mut self, plan: &EventPlan, route: Route) -> Result<(), Stop> {
         match &plan.payload.held {
             _ if self.config().has_envelope => return self.struct_envelope(plan, route, None),
-            Some(_) => self.reply.put([Op::ValueColumn as u32]),
+            Some(_) => self.reply.moves(Moves::Payload),
             None => self.typed(&[Op::Value as u32], &plan.payload),
         }
         Ok(())
@@ -131,8 +131,7 @@ impl<'a> Job<'a> {
     fn bytes(&mut self, plan: &EventPlan) -> Result<(), Stop> {
         match self.row.cell(plan.payload.slot) {
             Cell::Null | Cell::Absent | Cell::Text(_) | Cell::Bytes(_) | Cell::Head { .. } => {
-                self.reply.value(Scalar::Bytes);
-                self.reply.put([Expr::AsBytes as u32]);
+                self.open_text_value(true);
                 self.column_expr(&plan.payload);
             }
             _ => {
@@ -264,7 +263,7 @@ impl<'a> Job<'a> {
         self.splice_expr(splice);
     }
 
-    /// An expression of a string must follow.
+    /// An expression must follow: of a string, or with `as_bytes` also of bytes.
     pub(super) fn open_text_value(&mut self, as_bytes: bool) {
         self.reply.value(if as_bytes { Scalar::Bytes } else { Scalar::String });
         if as_bytes {

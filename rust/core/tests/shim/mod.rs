@@ -32,9 +32,9 @@ pub struct Shim {
     pool: Pool,
     /// The id of the table for each description.
     tables: HashMap<Vec<u64>, u32>,
-    /// The log lines and the [`Status`] bits of the latest record or command.
+    /// The log lines and the answer of the latest record or command.
     pub log: Vec<String>,
-    status: u32,
+    answer: u64,
 }
 
 impl Shim {
@@ -58,14 +58,14 @@ impl Shim {
     }
 
     pub fn was_told(&self, status: Status) -> bool {
-        self.status & status as u32 != 0
+        self.answer & status as u64 != 0
     }
 
     pub fn ask(&mut self, command: Command, arguments: &[Value]) -> Result<Value, Refusal> {
         let mut request = RequestWriter::default();
         arguments.iter().for_each(|argument| argument.write(&mut request, usize::MAX));
-        self.session.call(command, &request.0);
-        Reply::open(&self.session, &mut self.pool, &mut self.log).result()
+        let answer = self.session.call(command, &request.0);
+        Reply::open(answer, &self.session, &mut self.pool, &mut self.log).result()
     }
 
     pub fn route(&mut self, record: &Record) -> Outcome {
@@ -87,16 +87,17 @@ impl Shim {
     /// Nothing if the core wants the whole row.
     fn attempt(&mut self, table: u32, record: &Record, hints: u8) -> Option<Outcome> {
         let table = self.pool.table(table);
-        self.status = self.session.call(Command::Route, &table.request(record, hints));
-        Reply::open(&self.session, &mut self.pool, &mut self.log).outcome(&table, record)
+        let (change, cells) = table.request(record, hints);
+        self.answer = self.session.route(change, &cells);
+        Reply::open(self.answer, &self.session, &mut self.pool, &mut self.log).outcome(&table, record)
     }
 
     fn table(&mut self, record: &Record) -> u32 {
         let mut description = RequestWriter::default();
         record.value.describe().write(&mut description, usize::MAX);
         *self.tables.entry(description.0).or_insert_with_key(|description| {
-            self.session.call(Command::Describe, description);
-            let mut reply = Reply::open(&self.session, &mut self.pool, &mut self.log);
+            let answer = self.session.call(Command::Describe, description);
+            let mut reply = Reply::open(answer, &self.session, &mut self.pool, &mut self.log);
             assert_eq!(reply.op(), Op::Result);
             reply.pooled_id()
         })

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use outbox_router_core::boundary::{Definition, Hint, RequestWriter, Scalar};
+use outbox_router_core::boundary::{Change, Definition, Hint, RequestWriter, Scalar};
 
 use super::reply::Words;
 use super::{Record, Text, Value};
@@ -37,9 +37,8 @@ pub struct Table {
     change: [Column; 3],
     pub key: Column,
     pub payload: Column,
-    quick_reads: usize,
-    /// With the quick limit and the whole row's.
-    reads: Vec<(Column, [u32; 2])>,
+    /// The quick reads and the whole row's, with their limits.
+    reads: [Vec<(Column, u32)>; 2],
     watched_headers: Vec<Text>,
     pub headers: Vec<(Text, Column)>,
 }
@@ -132,12 +131,15 @@ impl Pool {
             change: std::array::from_fn(|_| self.column(words)),
             key: self.column(words),
             payload: self.column(words),
-            quick_reads: words.word() as usize,
-            reads: words.counted(|words| (self.column(words), [words.word(), words.word()])),
+            reads: std::array::from_fn(|_| reversed(words.counted(|words| (self.column(words), words.word())))),
             watched_headers: words.counted(|words| self.text(words.word())),
-            headers: words.counted(|words| (self.text(words.word()), self.column(words))),
+            headers: reversed(words.counted(|words| (self.text(words.word()), self.column(words)))),
         }
     }
+}
+
+fn reversed<T>(list: Vec<T>) -> Vec<T> {
+    list.into_iter().rev().collect()
 }
 
 impl Column {
@@ -147,7 +149,11 @@ impl Column {
 }
 
 impl Table {
-    pub fn request(&self, record: &Record, hints: u8) -> Vec<u64> {
+    pub fn read_time(&self, record: &Record) -> Option<i64> {
+        if let Value::Long(millis) = self.change[1].read(record) { Some(millis) } else { None }
+    }
+
+    pub fn request(&self, record: &Record, hints: u8) -> (Change, Vec<u64>) {
         let [operation, read_time, commit_time] = self.change.map(|column| column.read(record));
         let letter = match operation {
             Value::Text(Text(units)) if units.len() == 1 => units[0],
@@ -157,11 +163,11 @@ impl Table {
         let present = self.watched_headers.iter().rfold(0, |bits, name| bits << 1 | u64::from(is_present(name)));
         let first = u64::from(self.number) << 32 | u64::from(letter) << 16 | present << 8 | u64::from(hints);
         let time = |time| if let Value::Long(millis) = time { millis } else { i64::MIN } as u64;
-        let mut request = RequestWriter(vec![first, time(read_time), time(commit_time)]);
+        let mut request = RequestWriter::default();
         let is_whole = hints & Hint::WholeRow as u8 != 0;
-        for (column, limits) in if is_whole { &self.reads[..] } else { &self.reads[..self.quick_reads] } {
-            column.read(record).write(&mut request, limits[usize::from(is_whole)] as usize);
+        for (column, limit) in &self.reads[usize::from(is_whole)] {
+            column.read(record).write(&mut request, *limit as usize);
         }
-        request.0
+        (Change([first, time(read_time), time(commit_time)]), request.0)
     }
 }

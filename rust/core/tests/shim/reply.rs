@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use outbox_router_core::Session;
-use outbox_router_core::boundary::{Expr, Level, Op};
+use outbox_router_core::boundary::{Expr, Level, Moves, Op, Status, Verdict};
 
 use super::pool::{Pool, Table};
 use super::{Record, Refusal, Schema, Text, Value, tape};
@@ -96,6 +96,7 @@ impl Words<'_> {
 }
 
 pub struct Reply<'a> {
+    answer: u64,
     /// All words before the definitions.
     ops: &'a [u32],
     words: Words<'a>,
@@ -105,16 +106,18 @@ pub struct Reply<'a> {
 
 impl<'a> Reply<'a> {
     /// Adds the definitions to the pool.
-    pub fn open(session: &'a Session, pool: &'a mut Pool, log: &'a mut Vec<String>) -> Self {
+    pub fn open(answer: u64, session: &'a Session, pool: &'a mut Pool, log: &'a mut Vec<String>) -> Self {
         let (mut ops, chars) = (&session.words()[..], &session.chars()[..]);
-        if ops[0] != 0 {
+        if answer & Status::Written as u64 == 0 {
+            ops = &[0, Op::End as u32];
+        } else if ops[0] != 0 {
             let rest;
             (ops, rest) = ops.split_at(ops[0] as usize);
             let mut definitions = Words { rest, chars };
             pool.define(&mut definitions);
             assert_eq!(definitions.rest, [0; 0], "words follow the definitions");
         }
-        Self { ops, words: Words { rest: &ops[1..], chars }, pool, log }
+        Self { answer, ops, words: Words { rest: &ops[1..], chars }, pool, log }
     }
 
     /// The next op that is not a log line.
@@ -145,34 +148,47 @@ impl<'a> Reply<'a> {
 
     /// Nothing if the core wants the whole row.
     pub fn outcome(mut self, table: &Table, record: &Record) -> Option<Outcome> {
-        let outcome = match self.op() {
-            Op::Resend => None,
-            Op::Drop => Some(Outcome::Drop),
-            Op::Pass => Some(Outcome::Pass),
-            Op::Fail => Some(Outcome::Fail(self.words.text().lossy())),
-            op => Some(Outcome::Emit(self.message(op, table, record).into())),
+        let op = self.op();
+        let verdict = Verdict::from_code((self.answer >> 8) as u8 as u32).expect("the verdict is known");
+        let outcome = match (verdict, op) {
+            (Verdict::Emit, _) => Some(Outcome::Emit(self.message(op, table, record).into())),
+            (Verdict::Resend, Op::End) => None,
+            (Verdict::Drop, Op::End) => Some(Outcome::Drop),
+            (Verdict::Pass, Op::End) => Some(Outcome::Pass),
+            (Verdict::Fail, Op::Result) => {
+                let message = self.expression(record).text().lossy();
+                assert_eq!(self.op(), Op::End);
+                Some(Outcome::Fail(message))
+            }
+            _ => panic!("{op:?} does not go with {verdict:?}"),
         };
         assert_eq!(self.words.rest, [0; 0], "words follow the last op");
         outcome
     }
 
     fn message(&mut self, mut op: Op, table: &Table, record: &Record) -> Message {
-        let mut message = Message { headers: record.headers.clone(), ..Message::default() };
-        let mut implied = Vec::new();
-        if op == Op::EmitColumns {
-            (op, implied) = (Op::KeyAndHeaderColumns, vec![Op::Emit, Op::ValueColumn]);
+        let mut message = Message {
+            topic: self.pool.text((self.answer >> 32) as u32).lossy(),
+            timestamp: table.read_time(record),
+            headers: record.headers.clone(),
+            ..Message::default()
+        };
+        if op == Op::Trace {
+            message.trace_context = self.trace(record);
+            op = self.op();
         }
-        while op != Op::Emit {
+        if self.answer & Moves::KeyAndHeaders as u64 != 0 {
+            message.key = table.key.read(record);
+            message.headers.extend(table.headers.iter().map(|(name, column)| (name.clone(), column.read(record))));
+        }
+        if self.answer & Moves::Payload as u64 != 0 {
+            (message.schema, message.value) = (Some(Rc::new(Schema::OfColumn)), table.payload.read(record));
+        }
+        while op != Op::End {
             match op {
-                Op::KeyAndHeaderColumns => {
-                    message.key = table.key.read(record);
-                    let headers = table.headers.iter().map(|(name, column)| (name.clone(), column.read(record)));
-                    message.headers.extend(headers);
-                }
+                Op::Partition => message.partition = Some(self.words.word()),
+                Op::Timestamp => message.timestamp = Some(self.words.long()),
                 Op::Key => message.key = self.typed(record).1,
-                Op::ValueColumn => {
-                    (message.schema, message.value) = (Some(Rc::new(Schema::OfColumn)), table.payload.read(record));
-                }
                 Op::Value => (message.schema, message.value) = self.typed(record),
                 Op::Header => message.headers.push((self.name(), self.typed(record).1)),
                 Op::RemoveHeader => {
@@ -184,14 +200,11 @@ impl<'a> Reply<'a> {
                     self.skip_if(message.headers.iter().any(|(other, _)| *other == name));
                 }
                 Op::Skip => self.skip_if(true),
-                Op::Trace => message.trace_context = self.trace(record),
+
                 _ => panic!("{op:?} is no part of a message"),
             }
-            op = implied.pop().unwrap_or_else(|| self.op());
+            op = self.op();
         }
-        message.topic = self.name().lossy();
-        message.partition = self.words.nullable();
-        message.timestamp = Some(self.words.long()).filter(|&time| time != i64::MIN);
         assert!(message.partition.is_none_or(|partition| i32::try_from(partition).is_ok()), "a negative partition");
         assert!(message.timestamp.is_none_or(|time| time >= 0), "the producer refuses a negative timestamp");
         message

@@ -5,13 +5,12 @@ final class Codes {
   private Codes() {}
 
   static final class Command {
-    static final int ROUTE = 0;
-    static final int DESCRIBE = 1;
-    static final int CONFIGURE = 2;
-    static final int CHECK_EACH = 3;
-    static final int CHECK_TOGETHER = 4;
-    static final int METRICS = 5;
-    static final int SHRINK = 6;
+    static final int DESCRIBE = 0;
+    static final int CONFIGURE = 1;
+    static final int CHECK_EACH = 2;
+    static final int CHECK_TOGETHER = 3;
+    static final int METRICS = 4;
+    static final int SHRINK = 5;
 
     private Command() {}
   }
@@ -29,8 +28,26 @@ final class Codes {
     static final int FORGET = 2;
     static final int OVERSIZED = 4;
     static final int PANICKED = 8;
+    static final int WRITTEN = 16;
 
     private Status() {}
+  }
+
+  static final class Moves {
+    static final int KEY_AND_HEADERS = 32;
+    static final int PAYLOAD = 64;
+
+    private Moves() {}
+  }
+
+  static final class Verdict {
+    static final int EMIT = 0;
+    static final int DROP = 1;
+    static final int PASS = 2;
+    static final int RESEND = 3;
+    static final int FAIL = 4;
+
+    private Verdict() {}
   }
 
   static final class Hint {
@@ -63,24 +80,19 @@ final class Codes {
   }
 
   static final class Op {
-    static final int EMIT = 0;
-    static final int DROP = 1;
-    static final int PASS = 2;
-    static final int RESEND = 3;
-    static final int FAIL = 4;
-    static final int REFUSE = 5;
-    static final int RESULT = 6;
-    static final int KEY_AND_HEADER_COLUMNS = 7;
-    static final int KEY = 8;
-    static final int VALUE_COLUMN = 9;
-    static final int VALUE = 10;
-    static final int HEADER = 11;
-    static final int REMOVE_HEADER = 12;
-    static final int UNLESS_HEADER = 13;
-    static final int SKIP = 14;
-    static final int LOG = 15;
-    static final int TRACE = 16;
-    static final int EMIT_COLUMNS = 17;
+    static final int END = 0;
+    static final int REFUSE = 1;
+    static final int RESULT = 2;
+    static final int KEY = 3;
+    static final int VALUE = 4;
+    static final int PARTITION = 5;
+    static final int TIMESTAMP = 6;
+    static final int HEADER = 7;
+    static final int REMOVE_HEADER = 8;
+    static final int UNLESS_HEADER = 9;
+    static final int SKIP = 10;
+    static final int LOG = 11;
+    static final int TRACE = 12;
 
     private Op() {}
   }

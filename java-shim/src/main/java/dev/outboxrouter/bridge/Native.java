@@ -13,7 +13,9 @@ final class Native {
 
   static native long open(long sibling);
 
-  static native int call(long handle, int command, int words);
+  static native long route(long handle, long change, long readTime, long commitTime, int words);
+
+  static native long call(long handle, int command, int words);
 
   static native @Nullable ByteBuffer view(long handle, int area, int bytes);
 

@@ -2,7 +2,10 @@ package dev.outboxrouter.bridge;
 
 import dev.outboxrouter.OutboxRouter;
 import dev.outboxrouter.bridge.Codes.Level;
+import dev.outboxrouter.bridge.Codes.Moves;
 import dev.outboxrouter.bridge.Codes.Op;
+import dev.outboxrouter.bridge.Codes.Status;
+import dev.outboxrouter.bridge.Codes.Verdict;
 import java.util.HashSet;
 import java.util.Set;
 import org.apache.kafka.connect.connector.ConnectRecord;
@@ -51,58 +54,67 @@ final class Ops {
   }
 
   /** Gives the record to return, null, {@link #RESEND}, or the {@link DataException} to throw. */
-  @Nullable Object outcome(ConnectRecord<?> record, Table table, @Nullable Struct row) {
-    int op = nextAfterLogs();
-    if (op == Op.EMIT_COLUMNS) {
-      return emitColumns(record, table, row);
-    }
-    switch (op) {
-      case Op.DROP:
+  @Nullable Object outcome(
+      long answer,
+      ConnectRecord<?> record,
+      Table table,
+      @Nullable Struct row,
+      @Nullable Long readTime) {
+    int op = (answer & Status.WRITTEN) == 0 ? Op.END : nextAfterLogs();
+    int verdict = (int) (answer >> 8) & 0xff;
+    switch (verdict) {
+      case Verdict.EMIT:
+        return emit(op, answer, record, table, row, readTime);
+      case Verdict.DROP:
         return null;
-      case Op.PASS:
+      case Verdict.PASS:
         return record;
-      case Op.RESEND:
+      case Verdict.RESEND:
         return RESEND;
-      case Op.FAIL:
-        return new DataException(reply.nextText());
+      case Verdict.FAIL:
+        return new DataException((String) expressions.next(null));
       default:
-        return compose(op, record, table, row);
+        throw new IllegalStateException("unknown verdict " + verdict);
     }
   }
 
-  private Object emitColumns(ConnectRecord<?> record, Table table, @Nullable Struct row) {
+  private Object emit(
+      int firstOp,
+      long answer,
+      ConnectRecord<?> record,
+      Table table,
+      @Nullable Struct row,
+      @Nullable Long readTime) {
+    int op = firstOp;
     Headers headers = record.headers().duplicate();
-    table.addHeaders(headers, row);
-    Object key = table.key.readFrom(row);
-    Object value = table.payload.readFrom(row);
-    return emit(
-        record,
-        table.key.schema(key == null),
-        key,
-        table.payload.schema(value == null),
-        value,
-        headers);
-  }
-
-  private Object compose(int firstOp, ConnectRecord<?> record, Table table, @Nullable Struct row) {
-
-    Headers headers = record.headers().duplicate();
-    Set<String> headerNames = null;
+    if (op == Op.TRACE) {
+      Spans.record(reply, pool, record, headers);
+      op = reply.next();
+    }
     Schema keySchema = null;
     Object key = null;
+    if ((answer & Moves.KEY_AND_HEADERS) != 0) {
+      table.addHeaders(headers, row);
+      key = table.key.readFrom(row);
+      keySchema = table.key.schema(key == null);
+    }
     Schema valueSchema = null;
     Object value = null;
-    for (int op = firstOp; op != Op.EMIT; op = reply.next()) {
-      if (op == Op.KEY_AND_HEADER_COLUMNS) {
-        key = table.key.readFrom(row);
-        keySchema = table.key.schema(key == null);
-        table.addHeaders(headers, row);
-      } else if (op == Op.VALUE_COLUMN) {
-        value = table.payload.readFrom(row);
-        valueSchema = table.payload.schema(value == null);
-      } else if (op == Op.VALUE) {
+    if ((answer & Moves.PAYLOAD) != 0) {
+      value = table.payload.readFrom(row);
+      valueSchema = table.payload.schema(value == null);
+    }
+    Integer partition = null;
+    Long timestamp = readTime;
+    Set<String> headerNames = null;
+    for (; op != Op.END; op = reply.next()) {
+      if (op == Op.VALUE) {
         valueSchema = pool.schema(reply.next());
         value = expressions.next(record);
+      } else if (op == Op.TIMESTAMP) {
+        timestamp = reply.nextLong();
+      } else if (op == Op.PARTITION) {
+        partition = reply.next();
       } else if (op == Op.KEY) {
         keySchema = pool.schema(reply.next());
         key = expressions.next(record);
@@ -116,45 +128,23 @@ final class Ops {
       } else if (op == Op.UNLESS_HEADER) {
         headerNames = skipIfPresent(headers, headerNames);
       } else {
-        other(op, record, headers);
+        other(op, headers);
       }
     }
-    return emit(record, keySchema, key, valueSchema, value, headers);
-  }
-
-  private Object emit(
-      ConnectRecord<?> record,
-      @Nullable Schema keySchema,
-      @Nullable Object key,
-      @Nullable Schema valueSchema,
-      @Nullable Object value,
-      Headers headers) {
-    String topic = pool.text(reply.next());
-    int partition = reply.next();
-    long timestamp = reply.nextLong();
+    String topic = pool.text((int) (answer >> 32));
     return record.newRecord(
-        topic,
-        partition < 0 ? null : partition,
-        keySchema,
-        key,
-        valueSchema,
-        value,
-        timestamp == Long.MIN_VALUE ? null : timestamp,
-        headers);
+        topic, partition, keySchema, key, valueSchema, value, timestamp, headers);
   }
 
-  private void other(int op, ConnectRecord<?> record, Headers headers) {
+  private void other(int op, Headers headers) {
     switch (op) {
       case Op.SKIP:
         reply.skip(reply.next());
         break;
-
       case Op.REMOVE_HEADER:
         headers.remove(pool.text(reply.next()));
         break;
-      case Op.TRACE:
-        Spans.record(reply, pool, record, headers);
-        break;
+
       case Op.LOG:
         log();
         break;

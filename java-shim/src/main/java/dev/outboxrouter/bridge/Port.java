@@ -29,13 +29,14 @@ final class Port {
     return new Port(Native.open(live()));
   }
 
-  /** Returns {@link Status} bits. */
-  int call(int command, int words) {
-    int status = Native.call(live(), command, words);
-    if (status == Status.PANICKED) {
-      throw panic();
-    }
-    return status;
+  /** Returns the answer. */
+  long route(long change, long readTime, long commitTime, int words) {
+    return checked(Native.route(live(), change, readTime, commitTime, words));
+  }
+
+  /** Returns the answer. */
+  long call(int command, int words) {
+    return checked(Native.call(live(), command, words));
   }
 
   /** Grows the request's area to at least {@code bytes}, which voids earlier views of it. */
@@ -72,6 +73,13 @@ final class Port {
       throw Core.notRunning();
     }
     return handle;
+  }
+
+  private static long checked(long answer) {
+    if (answer == Status.PANICKED) {
+      throw panic();
+    }
+    return answer;
   }
 
   private static RouterFault panic() {

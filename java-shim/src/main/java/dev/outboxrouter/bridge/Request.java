@@ -45,11 +45,6 @@ final class Request {
     attach(FIRST_WORDS);
   }
 
-  /** Opens a request to route. */
-  int change(long first, long readTime, long commitTime) {
-    return word(word(word(0, first), readTime), commitTime);
-  }
-
   private int word(int at, long word) {
     words.put(at, word);
     return at + 1;
@@ -128,7 +123,6 @@ final class Request {
 
   /** Written out, since setting up a loop would cost more than these few chars. */
   private int shortText(int at, String text) {
-
     int length = text.length();
     word(at, header(Tag.TEXT, 2L * length));
     if (length > 12) {

@@ -52,17 +52,25 @@ final class Session {
         (record.value() == null ? Hint.NULL_VALUE : 0)
             | (Ops.LOG.isDebugEnabled() ? Hint.DEBUG | Hint.WHOLE_ROW : 0);
     Struct row = table.row(record);
+    Long readTime = table.readTime(record);
+    long commitTime = word(table.commitTime(record));
     while (true) {
-      int status = call(Command.ROUTE, table.write(record, row, hints, request), null);
-      Object outcome = ops.outcome(record, table, row);
+      int words = table.write(record, row, hints, request);
+      long answer = port.route(table.change(record, hints), word(readTime), commitTime, words);
+      open(answer, null);
+      Object outcome = ops.outcome(answer, record, table, row, readTime);
       if (outcome != Ops.RESEND) {
-        if (status > Status.MOVED) {
-          tidy(status);
+        if ((answer & (Status.FORGET | Status.OVERSIZED)) != 0) {
+          tidy(answer);
         }
         return outcome;
       }
       hints |= Hint.WHOLE_ROW;
     }
+  }
+
+  private static long word(@Nullable Long time) {
+    return time == null ? Long.MIN_VALUE : time;
   }
 
   @SuppressWarnings("ReferenceEquality") // Comparing schemas by value costs more than routing.
@@ -97,14 +105,16 @@ final class Session {
     for (Object argument : arguments) {
       words = request.cell(words, argument, Request.UNLIMITED);
     }
-    call(command, words, described);
+    open(port.call(command, words), described);
     return ops.result();
   }
 
   /** Leaves the reply at its first op. */
-  private int call(int command, int words, @Nullable Schema described) {
-    int status = port.call(command, words);
-    if ((status & Status.MOVED) != 0) {
+  private void open(long answer, @Nullable Schema described) {
+    if ((answer & Status.WRITTEN) == 0) {
+      return;
+    }
+    if ((answer & Status.MOVED) != 0) {
       reply.attach(port);
     }
     int definitions = reply.wordAt(0);
@@ -113,16 +123,15 @@ final class Session {
       pool.define(reply, described);
     }
     reply.seek(1);
-    return status;
   }
 
-  private void tidy(int status) {
-    if ((status & Status.FORGET) != 0) {
+  private void tidy(long answer) {
+    if ((answer & Status.FORGET) != 0) {
       pool.forget();
       tables = new HashMap<>();
       lastTable = null;
     }
-    if ((status & Status.OVERSIZED) != 0) {
+    if ((answer & Status.OVERSIZED) != 0) {
       ask(Command.SHRINK);
       request.reattach();
     }

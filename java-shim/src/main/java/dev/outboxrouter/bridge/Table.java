@@ -22,21 +22,15 @@ final class Table {
   private final Column operation;
   private final Column readTime;
   private final Column commitTime;
-  private final int quickReads;
-  private final Column[] columns;
-  private final boolean[] inRow;
-  private final int[] quickLimits;
-  private final int[] wholeLimits;
+  private final @Nullable Read quickReads;
+  private final @Nullable Read wholeRowReads;
   private final String[] watchedHeaders;
 
   /** What moves into the message by reference. */
   final Column key;
 
   final Column payload;
-  private final Column[] headers;
-
-  /** Empty headers with the right names, to be copied with a value. */
-  private final Header[] blankHeaders;
+  private final @Nullable ColumnHeader headers;
 
   /** Reads the table's definition. */
   Table(Reply reply, Pool pool, @Nullable Schema value) {
@@ -48,26 +42,24 @@ final class Table {
     commitTime = pool.column(reply.next());
     key = pool.column(reply.next());
     payload = pool.column(reply.next());
-    quickReads = reply.next();
-    columns = new Column[reply.next()];
-    inRow = new boolean[columns.length];
-    quickLimits = new int[columns.length];
-    wholeLimits = new int[columns.length];
-    for (int i = 0; i < columns.length; i++) {
-      columns[i] = pool.column(reply.next());
-      inRow[i] = columns[i].isWithin(rowIndex);
-      quickLimits[i] = reply.next();
-      wholeLimits[i] = reply.next();
-    }
+    quickReads = readChain(reply, pool, rowIndex);
+    wholeRowReads = readChain(reply, pool, rowIndex);
     watchedHeaders = new String[reply.next()];
     Arrays.setAll(watchedHeaders, i -> pool.text(reply.next()));
-
-    headers = new Column[reply.next()];
-    blankHeaders = new Header[headers.length];
-    for (int i = 0; i < headers.length; i++) {
-      blankHeaders[i] = Ops.BLANK_HEADER.rename(pool.text(reply.next()));
-      headers[i] = pool.column(reply.next());
+    ColumnHeader first = null;
+    for (int left = reply.next(); left > 0; left--) {
+      first = new ColumnHeader(pool.text(reply.next()), pool.column(reply.next()), first);
     }
+    headers = first;
+  }
+
+  private static @Nullable Read readChain(Reply reply, Pool pool, int rowIndex) {
+    Read first = null;
+    for (int left = reply.next(); left > 0; left--) {
+      Column column = pool.column(reply.next());
+      first = new Read(column, column.isWithin(rowIndex), reply.next(), first);
+    }
+    return first;
   }
 
   static List<?> describe(@Nullable Schema schema) {
@@ -93,26 +85,33 @@ final class Table {
     return row instanceof Struct ? (Struct) row : null;
   }
 
+  /** The first word of the record's change. */
+  long change(ConnectRecord<?> record, int hints) {
+    int present = watchedHeaders.length == 0 ? 0 : presentHeaders(record);
+    return number << 32 | letter(operation.read(record)) << 16 | present << 8 | hints;
+  }
+
+  @Nullable Long readTime(ConnectRecord<?> record) {
+    return time(readTime.read(record));
+  }
+
+  @Nullable Long commitTime(ConnectRecord<?> record) {
+    return time(commitTime.read(record));
+  }
+
   /** Returns the request's length in words. */
   int write(ConnectRecord<?> record, @Nullable Struct row, int hints, Request request) {
-    int present = watchedHeaders.length == 0 ? 0 : presentHeaders(record);
-    long first = number << 32 | letter(operation.read(record)) << 16 | present << 8 | hints;
-    int at = request.change(first, time(readTime.read(record)), time(commitTime.read(record)));
-    boolean whole = (hints & Hint.WHOLE_ROW) != 0;
-    int[] limits = whole ? wholeLimits : quickLimits;
-    int reads = whole ? columns.length : quickReads;
-    for (int i = 0; i < reads; i++) {
-      at =
-          request.cell(
-              at, inRow[i] ? columns[i].readFrom(row) : columns[i].read(record), limits[i]);
+    int at = 0;
+    Read read = (hints & Hint.WHOLE_ROW) == 0 ? quickReads : wholeRowReads;
+    for (; read != null; read = read.next) {
+      at = read.write(record, row, request, at);
     }
     return at;
   }
 
   void addHeaders(Headers to, @Nullable Struct row) {
-    for (int i = 0; i < headers.length; i++) {
-      Object value = headers[i].readFrom(row);
-      to.add(blankHeaders[i].with(headers[i].schema(value == null), value));
+    for (ColumnHeader header = headers; header != null; header = header.next) {
+      to.add(header.of(row));
     }
   }
 
@@ -120,8 +119,8 @@ final class Table {
     return text instanceof String && ((String) text).length() == 1 ? ((String) text).charAt(0) : 0;
   }
 
-  private static long time(@Nullable Object millis) {
-    return millis instanceof Long ? (Long) millis : Long.MIN_VALUE;
+  private static @Nullable Long time(@Nullable Object millis) {
+    return millis instanceof Long ? (Long) millis : null;
   }
 
   private int presentHeaders(ConnectRecord<?> record) {
