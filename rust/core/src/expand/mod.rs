@@ -15,7 +15,7 @@ use crate::boundary::{Id, Op, Reply};
 use crate::json::{self, Document, Invalid};
 use recorder::Recorder;
 use shape::{Shape, Unshaped};
-use tree::{Tree, kind};
+use tree::{Kinds, Tree, kind};
 
 /// What becomes of a number that neither int64 nor a double can carry.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,7 +35,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    fn dropped_kinds(&self) -> u16 {
+    fn dropped_kinds(&self) -> Kinds {
         let nulls = if self.drop_nulls { kind::NULL } else { 0 };
         nulls | if self.drop_empty_arrays { kind::EMPTY_ARRAY } else { 0 }
     }

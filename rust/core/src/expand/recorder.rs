@@ -1,10 +1,10 @@
 //! The visitor that writes the tape and grows the tree.
 
 use super::number::{self, Number};
-use super::tree::{NodeId, Place, ROOT, Tree, kind};
+use super::tree::{Key, Kinds, NodeId, Place, ROOT, Tree, kind};
 use super::{Inexact, names, tape};
 use crate::boundary::{Entry, Reply};
-use crate::json::escapes::{self, HIDDEN};
+use crate::json::escapes;
 use crate::json::{Literal, Narrowed, Span, Visitor};
 
 pub struct Recorder<'a> {
@@ -58,7 +58,7 @@ impl<'a> Recorder<'a> {
     }
 
     #[inline(always)]
-    fn record(&mut self, kinds: u16, entry: Entry, data: [u32; 2]) {
+    fn record(&mut self, kinds: Kinds, entry: Entry, data: [u32; 2]) {
         self.tree.node(self.node).kinds |= kinds;
         self.reply.put([tape::head(entry, self.node), data[0], data[1]]);
     }
@@ -145,18 +145,16 @@ impl Visitor for Recorder<'_> {
 
     #[inline(always)]
     fn key(&mut self, object: &mut Container, narrowed: &Narrowed, key: Span) {
-        let narrow = &narrowed.bytes[..];
+        let narrow = narrowed.bytes();
         if self.next_hidden < key.start {
-            self.next_hidden = key.start + memchr::memchr(HIDDEN, &narrow[key.start..]).unwrap_or(narrow.len());
+            self.next_hidden = narrowed.next_hidden(key.start);
         }
         let key = if self.next_hidden >= key.end {
-            &narrow[key]
-        } else {
+            Key { onward: &narrow[key.start..], length: key.len() } } else {
             let offset = self.resolve(narrowed, key);
             names::pack(&self.reply.chars[offset..], &mut self.key_scratch);
             self.reply.chars.truncate(offset);
-            &self.key_scratch
-        };
+            Key { onward: &self.key_scratch, length: self.key_scratch.len() } };
         self.node = self.tree.member(object.node, &mut object.place, key);
         object.count += 1;
     }
@@ -175,8 +173,8 @@ impl Visitor for Recorder<'_> {
         match literal {
             Literal::String => self.string(narrowed, span.start + 1..span.end - 1),
             Literal::Integer(value) => self.integer(value),
-            Literal::Float(value) if number::is_plainly_carried(value, &narrowed.bytes[span.clone()]) => {
-                self.carried_double(value, &narrowed.bytes[span])
+            Literal::Float(value) if number::is_plainly_carried(value, &narrowed.bytes()[span.clone()]) => {
+                self.carried_double(value, &narrowed.bytes()[span])
             }
             Literal::Float(_) | Literal::Number => self.unusual_number(span),
             Literal::Boolean(value) => self.record(kind::BOOLEAN, Entry::Boolean, [value.into(), 0]),
@@ -185,7 +183,7 @@ impl Visitor for Recorder<'_> {
     }
 
     #[inline(always)]
-    fn close(&mut self, container: Container, _: usize) {
+    fn close(&mut self, container: &mut Container, _: usize) {
         self.tree.node(container.node).kinds |= match container {
             Container { is_object: true, .. } => kind::OBJECT,
             Container { count: 0, .. } => kind::EMPTY_ARRAY,

@@ -8,7 +8,7 @@ use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 use super::Settings;
 use super::names::{NameStyle, push_name};
 use super::tape::fix;
-use super::tree::{Node, NodeId, ROOT, Tree, kind};
+use super::tree::{Kinds, Node, NodeId, ROOT, Tree, kind};
 use crate::boundary::{Definition, Id, NO_ID, Reply, Scalar};
 use crate::text;
 
@@ -110,7 +110,7 @@ impl Compiler<'_> {
     }
 
     /// The kinds of value that the options drop from this node.
-    fn unwanted(&self, id: usize) -> u16 {
+    fn unwanted(&self, id: usize) -> Kinds {
         if self.is_member(id) && self.in_payload[id] { self.tree.dropped } else { 0 }
     }
 
@@ -168,7 +168,7 @@ impl Compiler<'_> {
     fn types(&self) -> Option<Vec<Type>> {
         let type_of = |id| {
             let values = self.node(id).kinds & kind::VALUES & !kind::NULL;
-            let only = |kinds: u16| values & !kinds == 0;
+            let only = |kinds: Kinds| values & !kinds == 0;
             let is_nameless = self.is_member(id) && !self.is_dropped(id) && self.tree.key(id as NodeId).is_empty();
             Some(match values {
                 _ if is_nameless || self.node(id).kinds & kind::SCHEMALESS != 0 => return None,

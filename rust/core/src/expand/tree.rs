@@ -5,37 +5,44 @@ use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
-/// What a node has held, and what is known about it, as bits.
+/// What a node has held, and what is known about it, as bits. They would fit 16, but the compiler
+/// then loads more than was just stored, which stalls the CPU.
+pub type Kinds = u32;
+
 pub mod kind {
-    pub const NULL: u16 = 1;
-    pub const BOOLEAN: u16 = 1 << 1;
-    pub const INT: u16 = 1 << 2;
+    use super::Kinds;
+
+
+    pub const NULL: Kinds = 1;
+    pub const BOOLEAN: Kinds = 1 << 1;
+    pub const INT: Kinds = 1 << 2;
     /// Beyond 32 bits, but exact as a double.
-    pub const LONG: u16 = 1 << 3;
+    pub const LONG: Kinds = 1 << 3;
     /// Beyond 2^53.
-    pub const WIDE: u16 = 1 << 4;
-    pub const DOUBLE: u16 = 1 << 5;
-    pub const DECIMAL: u16 = 1 << 6;
-    pub const STRING: u16 = 1 << 7;
-    pub const OBJECT: u16 = 1 << 8;
-    pub const ARRAY: u16 = 1 << 9;
-    pub const EMPTY_ARRAY: u16 = 1 << 10;
-    pub const VALUES: u16 = (1 << 11) - 1;
+    pub const WIDE: Kinds = 1 << 4;
+    pub const DOUBLE: Kinds = 1 << 5;
+    pub const DECIMAL: Kinds = 1 << 6;
+    pub const STRING: Kinds = 1 << 7;
+    pub const OBJECT: Kinds = 1 << 8;
+    pub const ARRAY: Kinds = 1 << 9;
+    pub const EMPTY_ARRAY: Kinds = 1 << 10;
+    pub const VALUES: Kinds = (1 << 11) - 1;
     /// The node stands for the elements of its parent, not for a member.
-    pub const ELEMENT: u16 = 1 << 11;
+    pub const ELEMENT: Kinds = 1 << 11;
     /// Some of its parent's objects lack this member or have it elsewhere.
-    pub const UNEVEN: u16 = 1 << 12;
+    pub const UNEVEN: Kinds = 1 << 12;
     /// On the root: the value gets no schema.
-    pub const SCHEMALESS: u16 = 1 << 13;
+    pub const SCHEMALESS: Kinds = 1 << 13;
     /// On the root: the text is a CloudEvent, or an envelope, around the payload.
-    pub const EVENT: u16 = 1 << 14;
-    pub const ENVELOPE: u16 = 1 << 15;
+    pub const EVENT: Kinds = 1 << 14;
+    pub const ENVELOPE: Kinds = 1 << 15;
 }
 
 /// Past this many added nulls, the size of a padded array could grow with the square of the text's.
 const MAX_PADDING: u64 = 100_000;
 /// Objects with more members than this are searched by hash.
 const MAX_SCANNED: u32 = 8;
+const SHORT_KEY: usize = 32;
 
 /// An index into the nodes. The root is nobody's child, so its index also means "none".
 pub type NodeId = u32;
@@ -44,7 +51,7 @@ pub const ROOT: NodeId = 0;
 #[derive(Clone, Copy, Default)]
 pub struct Node {
     pub parent: NodeId,
-    pub kinds: u16,
+    pub kinds: Kinds,
     /// Digits after the point, for decimals.
     pub scale: u16,
     pub element: NodeId,
@@ -62,6 +69,20 @@ pub struct Node {
     last_object: u32,
 }
 
+/// A key with the bytes that follow it, since copying a fixed number of them needs no call.
+#[derive(Clone, Copy)]
+pub struct Key<'a> {
+    pub onward: &'a [u8],
+    pub length: usize,
+}
+
+impl<'a> Key<'a> {
+    #[inline(always)]
+    fn bytes(self) -> &'a [u8] {
+        &self.onward[..self.length]
+    }
+}
+
 /// How far the reading of one object has come.
 #[derive(Default)]
 pub struct Place {
@@ -76,7 +97,7 @@ pub struct Tree {
     /// Found while reading. Those in the first object of a node are found when its shape is compiled.
     pub has_duplicate_keys: bool,
     /// The kinds that the options drop. Where such a member stands says nothing about the order of fields.
-    pub dropped: u16,
+    pub dropped: Kinds,
     /// By their index on the tape, the digits of doubles whose text is not their shortest form.
     pub spellings: HashMap<usize, String>,
     /// The keys, end to end. Once sealed, the nodes' descriptions follow, which makes it the signature.
@@ -130,15 +151,15 @@ impl Tree {
 
     /// The node for `key` in the latest object of `object`.
     #[inline(always)]
-    pub fn member(&mut self, object: NodeId, place: &mut Place, key: &[u8]) -> NodeId {
+    pub fn member(&mut self, object: NodeId, place: &mut Place, key: Key<'_>) -> NodeId {
         let Node { objects, first_member, .. } = *self.node(object);
         if objects == 1 {
             return self.add_member(object, key);
         }
         let expected = if place.previous == ROOT { first_member } else { self.node(place.previous).next_member };
-        let id = if expected != ROOT && same(self.key(expected), key) {
+        let id = if expected != ROOT && same(self.key(expected), key.bytes()) {
             expected
-        } else if let Some(found) = self.search(object, key) {
+        } else if let Some(found) = self.search(object, key.bytes()) {
             found
         } else {
             place.previous = self.add_member(object, key);
@@ -157,7 +178,7 @@ impl Tree {
     }
 
     #[inline(always)]
-    fn add_member(&mut self, object: NodeId, key: &[u8]) -> NodeId {
+    fn add_member(&mut self, object: NodeId, key: Key<'_>) -> NodeId {
         let id = self.nodes.len() as NodeId;
         let parent = self.node(object);
         let last_object = parent.objects;
@@ -169,12 +190,17 @@ impl Tree {
         self.nodes.push(Node {
             parent: object,
             key_start: self.bytes.len() as u32,
-            key_length: key.len() as u32,
+            key_length: key.length as u32,
             visits: 1,
             last_object,
             ..Node::default()
         });
-        self.bytes.extend_from_slice(key);
+        let end = self.bytes.len() + key.length;
+        match key.onward.first_chunk::<SHORT_KEY>() {
+            Some(more) if key.length <= SHORT_KEY => self.bytes.extend_from_slice(more),
+            _ => self.bytes.extend_from_slice(key.bytes()),
+        }
+        self.bytes.truncate(end);
         id
     }
 
@@ -206,7 +232,7 @@ impl Tree {
     }
 
     /// Settles what only the whole text shows, and completes the signature. `root` is bits for the root.
-    pub fn seal(&mut self, root: u16) {
+    pub fn seal(&mut self, root: Kinds) {
         let keys_end = self.bytes.len();
         self.bytes.resize(keys_end + (self.nodes.len() + 1) * 12, 0);
         let (descriptions, _) = self.bytes[keys_end..].as_chunks_mut::<12>();
@@ -223,7 +249,7 @@ impl Tree {
                     padding += u64::from(objects - node.visits);
                 }
             }
-            let traits = u32::from(node.kinds) | u32::from(node.scale) << 16;
+            let traits = node.kinds | u32::from(node.scale) << 16;
             descriptions[id] = bytemuck::cast([node.parent, node.key_length, traits]);
         }
     }

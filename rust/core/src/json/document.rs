@@ -1,14 +1,10 @@
 //! The one pass over a JSON text, which every reader of JSON shares.
-//!
-//! The parser sees the text *narrowed*: each UTF-16 unit as one byte, with escapes and all that is
-//! not ASCII hidden. That keeps the structure, costs far less than UTF-8, and leaves every offset an index
-//! into the real text, which is where values are taken from.
 
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, NumberAny, Peek};
 
 use smallvec::SmallVec;
 
-use super::escapes::{self, Escape, HIDDEN};
+use super::Narrowed;
 use crate::text::BYTE_ORDER_MARK;
 
 pub type Span = std::ops::Range<usize>;
@@ -31,7 +27,8 @@ pub enum Invalid {
 
 impl From<JiterError> for Invalid {
     #[cold]
-    fn from(error: JiterError) -> Self {
+#[inline(never)]
+fn from(error: JiterError) -> Self {
         let problem = match error.error_type {
             JiterErrorType::JsonError(problem) => problem,
             JiterErrorType::WrongType { .. } => JsonErrorType::ExpectedSomeValue,
@@ -63,7 +60,7 @@ pub trait Visitor {
     fn key(&mut self, object: &mut Self::Frame, narrowed: &Narrowed, key: Span);
     fn element(&mut self, _array: &mut Self::Frame) {}
     fn literal(&mut self, literal: Literal, narrowed: &Narrowed, span: Span);
-    fn close(&mut self, frame: Self::Frame, end: usize);
+    fn close(&mut self, frame: &mut Self::Frame, end: usize);
 }
 
 struct Checker;
@@ -75,26 +72,12 @@ impl Visitor for Checker {
     fn open(&mut self, _: bool, _: usize) {}
     fn key(&mut self, (): &mut (), _: &Narrowed, _: Span) {}
     fn literal(&mut self, _: Literal, _: &Narrowed, _: Span) {}
-    fn close(&mut self, (): (), _: usize) {}
+    fn close(&mut self, (): &mut (), _: usize) {}
 }
 
 /// The span of a text after its byte order mark, if it has one.
 pub fn without_mark(text: &[u16]) -> Span {
     usize::from(text.first() == Some(&BYTE_ORDER_MARK))..text.len()
-}
-
-#[derive(Default)]
-pub struct Narrowed {
-    pub bytes: Vec<u8>,
-    pub escapes: Vec<Escape>,
-}
-
-impl Narrowed {
-    pub fn load(&mut self, text: &[u16]) {
-        self.bytes.clear();
-        self.bytes.extend(text.iter().map(|&unit| unit.min(HIDDEN.into()) as u8));
-        escapes::hide(&mut self.bytes, &mut self.escapes);
-    }
 }
 
 /// Reads texts, and keeps its buffers from one to the next.
@@ -105,13 +88,13 @@ pub struct Document {
 
 impl Document {
     pub fn capacity(&self) -> usize {
-        self.narrowed.bytes.capacity() + self.narrowed.escapes.capacity() * size_of::<Escape>()
+        self.narrowed.capacity()
     }
 
     pub fn check(&mut self, text: &[u16]) -> Result<(), Invalid> {
         self.load(text)?;
         // Skipping is quicker than walking, but says no from 200 levels on.
-        let mut parser = Jiter::new(&self.narrowed.bytes);
+        let mut parser = Jiter::new(self.narrowed.bytes());
         if parser.next_skip().and_then(|()| parser.finish()).is_ok() {
             return Ok(());
         }
@@ -129,7 +112,7 @@ impl Document {
         }
         self.narrowed.load(text);
         if without_mark(text).start > 0 {
-            self.narrowed.bytes[0] = b' ';
+            self.narrowed.bytes_mut()[0] = b' ';
         }
         Ok(())
     }
@@ -140,7 +123,7 @@ impl Document {
             visitor.restart();
             match walk(&self.narrowed, max_depth, visitor) {
                 Err(Invalid::Syntax { problem: JsonErrorType::NumberOutOfRange, .. }) if !shortened => {
-                    shorten_integer_parts(&mut self.narrowed.bytes);
+                    shorten_integer_parts(self.narrowed.bytes_mut());
                     shortened = true;
                 }
                 result => return result,
@@ -179,75 +162,75 @@ fn shorten_integer_parts(narrow: &mut [u8]) {
     }
 }
 
-/// Iterative, so that depth costs no stack on a thread that is the JVM's.
+/// Iterative, so that depth costs no stack on a thread that is the JVM's. The inner loops run through
+/// the literals of one container.
+#[inline(never)]
 fn walk<V: Visitor>(narrowed: &Narrowed, max_depth: usize, visitor: &mut V) -> Result<(), Invalid> {
-    let narrow = &narrowed.bytes[..];
-    let mut parser = Jiter::new(narrow);
-    let mut outer = SmallVec::<[(bool, V::Frame); 16]>::new();
-    let mut peek = parser.peek()?;
-    let mut current = None;
-    'value: loop {
-        let start = parser.current_index();
-        if peek == Peek::Object || peek == Peek::Array {
-            if outer.len() + usize::from(current.is_some()) >= max_depth {
+    let mut parser = Jiter::new(narrowed.bytes());
+    let mut open = SmallVec::<[(bool, V::Frame); 16]>::new();
+    let peek = parser.peek()?;
+    let mut next_container = container_or_literal(&mut parser, peek, narrowed, visitor)?;
+    loop {
+        if let Some(is_object) = next_container {
+            if open.len() >= max_depth {
                 return Err(Invalid::TooDeep);
             }
-            let is_object = peek == Peek::Object;
-            let mut frame = visitor.open(is_object, start);
-            let first = if is_object {
-                match parser.known_object()? {
-                    Some(key) => {
-                        visitor.key(&mut frame, narrowed, span_in(narrow, key));
-                        Some(parser.peek()?)
-                    }
-                    None => None,
+            open.push((is_object, visitor.open(is_object, parser.current_index())));
+        }
+        let Some((is_object, frame)) = open.last_mut() else { return Ok(parser.finish()?) };
+        let is_new = next_container.take().is_some();
+        if *is_object {
+            let mut key = if is_new { parser.next_object_bytes()? } else { parser.next_key_bytes()? };
+            while let Some(bytes) = key {
+                visitor.key(frame, narrowed, span_in(narrowed.bytes(), bytes));
+                let peek = parser.peek()?;
+                next_container = container_or_literal(&mut parser, peek, narrowed, visitor)?;
+                if next_container.is_some() {
+                    break;
                 }
-            } else {
-                parser.known_array()?.inspect(|_| visitor.element(&mut frame))
-            };
-            if let Some(first) = first {
-                if let Some(parent) = current.replace((is_object, frame)) {
-                    outer.push(parent);
-                }
-                peek = first;
-                continue;
+                key = parser.next_key_bytes()?;
             }
-            visitor.close(frame, parser.current_index());
         } else {
-            let literal = literal::<V>(&mut parser, peek)?;
-            visitor.literal(literal, narrowed, start..parser.current_index());
-        }
-        while let Some((is_object, frame)) = &mut current {
-            if *is_object {
-                if let Some(key) = parser.next_key()? {
-                    visitor.key(frame, narrowed, span_in(narrow, key));
-                    peek = parser.peek()?;
-                    continue 'value;
-                }
-            } else if let Some(next) = parser.array_step()? {
+            let mut element = if is_new { parser.known_array()? } else { parser.array_step()? };
+            while let Some(peek) = element {
                 visitor.element(frame);
-                peek = next;
-                continue 'value;
-            }
-            if let Some((_, frame)) = std::mem::replace(&mut current, outer.pop()) {
-                visitor.close(frame, parser.current_index());
+                next_container = container_or_literal(&mut parser, peek, narrowed, visitor)?;
+                if next_container.is_some() {
+                    break;
+                }
+                element = parser.array_step()?;
             }
         }
-        return Ok(parser.finish()?);
+        if next_container.is_none() {
+            visitor.close(frame, parser.current_index());
+            open.pop();
+        }
     }
 }
 
 /// With no escape left to decode, the parser's strings are parts of the text.
 #[inline(always)]
-fn span_in(narrow: &[u8], part: &str) -> Span {
+fn span_in(narrow: &[u8], part: &[u8]) -> Span {
     let start = part.as_ptr().addr() - narrow.as_ptr().addr();
     start..start + part.len()
 }
 
+/// Reads a literal and tells the visitor. A container is left unread: whether it is an object.
 #[inline(always)]
-fn literal<V: Visitor>(parser: &mut Jiter<'_>, peek: Peek) -> Result<Literal, JiterError> {
-    match peek {
-        Peek::String => parser.known_str().map(|_| Literal::String),
+fn container_or_literal<V: Visitor>(
+    parser: &mut Jiter<'_>,
+    peek: Peek,
+    narrowed: &Narrowed,
+    visitor: &mut V,
+) -> Result<Option<bool>, Invalid> {
+    let start = parser.current_index();
+    if peek == Peek::String {
+        parser.known_bytes()?;
+        visitor.literal(Literal::String, narrowed, start..parser.current_index());
+        return Ok(None);
+    }
+    let literal = match peek {
+        Peek::Object | Peek::Array => return Ok(Some(peek == Peek::Object)),
         Peek::Null => parser.known_null().map(|()| Literal::Null),
         Peek::True | Peek::False => parser.known_bool(peek).map(Literal::Boolean),
         _ => match V::READS_NUMBERS.then(|| parser.known_number(peek)) {
@@ -255,5 +238,7 @@ fn literal<V: Visitor>(parser: &mut Jiter<'_>, peek: Peek) -> Result<Literal, Ji
             Some(Ok(NumberAny::Float(value))) => Ok(Literal::Float(value)),
             _ => parser.known_number_bytes(peek).map(|_| Literal::Number),
         },
-    }
+    }?;
+    visitor.literal(literal, narrowed, start..parser.current_index());
+    Ok(None)
 }

@@ -81,8 +81,8 @@ impl<'a> Visitor for Finder<'a> {
         self.last_value = span;
     }
 
-    fn close(&mut self, mut container: Container<'a>, end: usize) {
-        self.end_member(&mut container);
+    fn close(&mut self, container: &mut Container<'a>, end: usize) {
+        self.end_member(container);
         self.last_value = container.start..end;
     }
 }

@@ -7,6 +7,8 @@ use wide::u8x16;
 pub const HIDDEN: u8 = 0x7f;
 
 const BLOCK: usize = 64;
+/// Bytes after a text that [`hide`] may use.
+pub const PADDING: usize = BLOCK + 8;
 /// Units copied at once between two escapes. Copying too many is quicker than counting them out.
 const RUN: usize = 32;
 const INVALID: u8 = 0xff;
@@ -47,11 +49,11 @@ fn read(start: usize, [letter, digits @ ..]: [u8; 5]) -> Option<Escape> {
 }
 
 /// Lists and hides the escapes, up to an invalid one, which the parser is left to report.
-pub fn hide(narrow: &mut Vec<u8>, escapes: &mut Vec<Escape>) {
-    escapes.clear();
-    let Some(mut block) = memchr::memchr(b'\\', narrow) else { return };
-    let end = narrow.len();
-    narrow.resize(end + BLOCK + 8, b' ');
+/// `narrow` ends with the padding.
+pub fn hide(narrow: &mut [u8], escapes: &mut Vec<Escape>) {
+    let end = narrow.len() - PADDING;
+    narrow[end..].fill(b' ');
+    let mut block = 0;
     'blocks: while block < end {
         let (lanes, _) = narrow[block..block + BLOCK].as_chunks::<16>();
         let backslashes = |&lane| u64::from(u8x16::from_array(lane).simd_eq(u8x16::splat(b'\\')).to_bitmask());
@@ -67,7 +69,7 @@ pub fn hide(narrow: &mut Vec<u8>, escapes: &mut Vec<Escape>) {
         }
         block += BLOCK;
     }
-    narrow.truncate(end);
+    
 }
 
 /// Appends the value of `text[span]`, and takes its escapes from the front of `escapes`.

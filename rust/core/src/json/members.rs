@@ -85,7 +85,7 @@ impl Visitor for Members<'_> {
     }
 
     #[inline]
-    fn close(&mut self, start: usize, end: usize) {
+    fn close(&mut self, &mut start: &mut usize, end: usize) {
         self.depth -= 1;
         self.value(start..end);
     }

@@ -4,9 +4,11 @@ mod document;
 mod duplicates;
 pub mod escapes;
 mod members;
+mod narrowed;
 pub mod strings;
 pub mod write;
 
-pub use document::{Document, Invalid, Literal, MAX_BYTES, MAX_DEPTH, Narrowed, Span, Visitor, without_mark};
+pub use document::{Document, Invalid, Literal, MAX_BYTES, MAX_DEPTH, Span, Visitor, without_mark};
 pub use duplicates::without_duplicate_keys;
 pub use members::Members;
+pub use narrowed::Narrowed;

@@ -1,0 +1,67 @@
+//! A text as the parser sees it: each UTF-16 unit as one byte, with escapes and all that is not ASCII
+//! hidden. That keeps the structure, costs far less than UTF-8, and leaves every offset an index into
+//! the real text, which is where values are taken from.
+
+use wide::{i8x16, i16x16, u8x16};
+
+use super::escapes::{self, Escape, HIDDEN};
+
+const LANES: usize = 16;
+
+#[derive(Default)]
+pub struct Narrowed {
+    /// Longer than the text, and never cleared.
+    buffer: Vec<u8>,
+    length: usize,
+    has_hidden: bool,
+    pub escapes: Vec<Escape>,
+}
+
+impl Narrowed {
+    pub fn load(&mut self, text: &[u16]) {
+        self.length = text.len();
+        if self.buffer.len() < text.len() + escapes::PADDING {
+            self.buffer.resize(text.len() + escapes::PADDING, 0);
+        }
+        let (mut highest, mut backslashes) = (u8x16::ZERO, u8x16::ZERO);
+        let mut narrow = |units: [u16; LANES], out: &mut [u8; LANES]| {
+            // Units from 0x8000 on are negative here, and saturate to bytes above HIDDEN.
+            let bytes: u8x16 = bytemuck::cast(i8x16::from_i16x16_saturate(bytemuck::cast::<_, i16x16>(units)));
+            let bytes = bytes.min(u8x16::splat(HIDDEN));
+            highest = highest.max(bytes);
+            backslashes |= bytes.simd_eq(u8x16::splat(b'\\'));
+            *out = bytes.to_array();
+        };
+        let (chunks, _) = text.as_chunks();
+        chunks.iter().zip(self.buffer.as_chunks_mut().0).for_each(|(&units, out)| narrow(units, out));
+        let last = text.last_chunk().copied().unwrap_or_else(|| std::array::from_fn(|at| *text.get(at).unwrap_or(&0)));
+        let out = self.buffer[text.len().saturating_sub(LANES)..].first_chunk_mut();
+        narrow(last, out.expect("the padding is longer"));
+
+        self.escapes.clear();
+        self.has_hidden = (backslashes | highest.simd_eq(u8x16::splat(HIDDEN))).any();
+        if backslashes.any() {
+            escapes::hide(&mut self.buffer[..text.len() + escapes::PADDING], &mut self.escapes);
+        }
+    }
+
+    #[inline(always)]
+    pub fn bytes(&self) -> &[u8] {
+        &self.buffer[..self.length]
+    }
+
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        &mut self.buffer[..self.length]
+    }
+
+    /// Where the first hidden unit from `start` on is, or else the end.
+    #[inline]
+    pub fn next_hidden(&self, start: usize) -> usize {
+        let found = if self.has_hidden { memchr::memchr(HIDDEN, &self.bytes()[start..]) } else { None };
+        found.map_or(self.length, |offset| start + offset)
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.buffer.capacity() + self.escapes.capacity() * size_of::<Escape>()
+    }
+}
