@@ -1,20 +1,19 @@
-//! Every decision of Outbox Router. The Java shim writes a request, a [`Session`] answers it, and
+//! What Outbox Router makes of a record. The Java shim writes a request, a [`Session`] answers it, and
 //! the shim carries the answer out; [`boundary`] describes what they say to each other.
 
-pub mod boundary;
 mod clock;
 mod cloudevents;
 mod config;
-mod expand;
 mod fault;
-mod json;
 mod metrics;
 mod plan;
 mod route;
 mod router;
 mod session;
-mod text;
 mod topic;
 mod warnings;
 
+pub use outbox_router_boundary as boundary;
+use outbox_router_boundary::text;
+use outbox_router_json::{self as json, expand};
 pub use session::Session;

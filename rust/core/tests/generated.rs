@@ -24,7 +24,7 @@ fn the_shim_has_the_codes_of_the_boundary() {
     };
     let mut java = String::from(
         "package dev.outboxrouter.bridge;\n\n\
-         /** Written by {@code make generate} from rust/core/src/boundary, which describes each code. */\n\
+         /** Written by {@code make generate} from rust/boundary, which describes each code. */\n\
          final class Codes {\n  private Codes() {}\n",
     );
     for set in CODES.chunk_by(|a, b| a.0 == b.0) {

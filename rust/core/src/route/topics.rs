@@ -37,8 +37,12 @@ impl Routes {
     /// Word by word: the shim has only just stored the words, and a wider load would wait for them.
     #[inline(always)]
     fn get(&self, key: &[u64]) -> Option<Route> {
-        let is_it = |(known, _): &(Key, Route)| known.len() == key.len() && known.iter().zip(key).all(|(a, b)| a == b);
-        self.entries.find(hash(&self.hasher, key), is_it).map(|&(_, route)| route)
+        for (known, route) in self.entries.iter_hash(hash(&self.hasher, key)) {
+            if known.len() == key.len() && known.iter().zip(key).all(|(a, b)| a == b) {
+                return Some(*route);
+            }
+        }
+        None
     }
 
     fn insert(&mut self, key: &[u64], route: Route) {

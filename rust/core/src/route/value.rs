@@ -203,7 +203,7 @@ impl<'a> Job<'a> {
     }
 
     /// Nothing for a text that is to be published unchanged.
-#[inline(always)]
+    #[inline(always)]
     fn expand(
         &mut self,
         plan: &EventPlan,
@@ -247,7 +247,7 @@ impl<'a> Job<'a> {
     }
 
     #[inline(always)]
-pub(super) fn payload_text(&self, plan: &EventPlan) -> Result<Text<'a>, Stop> {
+    pub(super) fn payload_text(&self, plan: &EventPlan) -> Result<Text<'a>, Stop> {
         match self.row.cell(plan.payload.slot) {
             Cell::Text(units) => {
                 Ok(Text { units: units.into(), column: plan.payload.held.as_ref().map(|held| held.id) })

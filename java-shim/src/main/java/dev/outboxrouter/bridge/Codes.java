@@ -1,6 +1,6 @@
 package dev.outboxrouter.bridge;
 
-/** Written by {@code make generate} from rust/core/src/boundary, which describes each code. */
+/** Written by {@code make generate} from rust/boundary, which describes each code. */
 final class Codes {
   private Codes() {}
 

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use hashbrown::DefaultHashBuilder;
 use indexmap::IndexMap;
 
-use super::{Document, Invalid, Literal, MAX_DEPTH, Narrowed, Span, Visitor, strings};
-use crate::text;
+use crate::{Document, Invalid, Literal, MAX_DEPTH, Narrowed, Span, Visitor, strings};
+use outbox_router_boundary::text;
 
 pub struct Member<'a> {
     pub key: Cow<'a, [u16]>,

@@ -4,9 +4,10 @@
 
 use wide::{i8x16, i16x16, u8x16};
 
-use super::escapes::{self, Escape, HIDDEN};
+use crate::escapes::{self, Escape, HIDDEN};
 
-const LANES: usize = 16;
+/// Units narrowed in one turn: two vectors, so that a turn does not wait for the one before.
+const STEP: usize = 32;
 
 #[derive(Default)]
 pub struct Narrowed {
@@ -18,25 +19,31 @@ pub struct Narrowed {
 }
 
 impl Narrowed {
+    #[inline(never)]
     pub fn load(&mut self, text: &[u16]) {
         self.length = text.len();
         if self.buffer.len() < text.len() + escapes::PADDING {
             self.buffer.resize(text.len() + escapes::PADDING, 0);
         }
         let (mut highest, mut backslashes) = (u8x16::ZERO, u8x16::ZERO);
-        let mut narrow = |units: [u16; LANES], out: &mut [u8; LANES]| {
+        let mut narrow = |units: &[u16; STEP], out: &mut [u8; STEP]| {
             // Units from 0x8000 on are negative here, and saturate to bytes above HIDDEN.
-            let bytes: u8x16 = bytemuck::cast(i8x16::from_i16x16_saturate(bytemuck::cast::<_, i16x16>(units)));
-            let bytes = bytes.min(u8x16::splat(HIDDEN));
-            highest = highest.max(bytes);
-            backslashes |= bytes.simd_eq(u8x16::splat(b'\\'));
-            *out = bytes.to_array();
+            let [a, b] = bytemuck::cast::<_, [i16x16; 2]>(*units)
+                .map(|units| bytemuck::cast::<_, u8x16>(i8x16::from_i16x16_saturate(units)).min(u8x16::splat(HIDDEN)));
+            highest = highest.max(a.max(b));
+            backslashes |= a.simd_eq(u8x16::splat(b'\\')) | b.simd_eq(u8x16::splat(b'\\'));
+            *out = bytemuck::cast([a, b]);
         };
-        let (chunks, _) = text.as_chunks();
-        chunks.iter().zip(self.buffer.as_chunks_mut().0).for_each(|(&units, out)| narrow(units, out));
-        let last = text.last_chunk().copied().unwrap_or_else(|| std::array::from_fn(|at| *text.get(at).unwrap_or(&0)));
-        let out = self.buffer[text.len().saturating_sub(LANES)..].first_chunk_mut();
-        narrow(last, out.expect("the padding is longer"));
+        text.as_chunks().0.iter().zip(self.buffer.as_chunks_mut().0).for_each(|(units, out)| narrow(units, out));
+        let out = self.buffer[text.len().saturating_sub(STEP)..].first_chunk_mut().expect("the padding is longer");
+        match text.last_chunk() {
+            Some(units) => narrow(units, out),
+            None => {
+                let mut units = [0; STEP];
+                units[..text.len()].copy_from_slice(text);
+                narrow(&units, out);
+            }
+        }
 
         self.escapes.clear();
         self.has_hidden = (backslashes | highest.simd_eq(u8x16::splat(HIDDEN))).any();

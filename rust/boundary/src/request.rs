@@ -1,6 +1,6 @@
 //! Reads and writes the cells of a request.
 
-use super::{Hint, Tag};
+use crate::{Hint, Tag};
 
 /// The words that ask for a record's routing.
 #[derive(Clone, Copy)]
@@ -8,31 +8,31 @@ pub struct Change(pub [u64; 3]);
 
 impl Change {
     #[inline]
-    pub(crate) fn has(self, hint: Hint) -> bool {
+    pub fn has(self, hint: Hint) -> bool {
         self.0[0] & hint as u64 != 0
     }
 
-    pub(crate) fn watched_headers(self) -> u8 {
+    pub fn watched_headers(self) -> u8 {
         (self.0[0] >> 8) as u8
     }
 
     #[inline]
-    pub(crate) fn operation(self) -> u16 {
+    pub fn operation(self) -> u16 {
         (self.0[0] >> 16) as u16
     }
 
     #[inline]
-    pub(crate) fn table(self) -> usize {
+    pub fn table(self) -> usize {
         (self.0[0] >> 32) as usize
     }
 
     #[inline]
-    pub(crate) fn read_time(self) -> Option<i64> {
+    pub fn read_time(self) -> Option<i64> {
         Some(self.0[1] as i64).filter(|&time| time != i64::MIN)
     }
 
     #[inline]
-    pub(crate) fn commit_time(self) -> Option<i64> {
+    pub fn commit_time(self) -> Option<i64> {
         Some(self.0[2] as i64).filter(|&time| time != i64::MIN)
     }
 }
@@ -64,13 +64,13 @@ pub struct Cells<'a>(pub &'a [u64]);
 impl<'a> Cell<'a> {
     /// The words that the cell with this header takes, the header included.
     #[inline]
-    pub(crate) fn width(header: u64) -> usize {
+    pub fn width(header: u64) -> usize {
         ((header >> 32) as usize + 15) / 8
     }
 
     /// The cell with which `words` begin.
     #[inline(always)]
-    pub(crate) fn first(words: &'a [u64]) -> Self {
+    pub fn first(words: &'a [u64]) -> Self {
         let header = words[0];
         let size = (header >> 32) as usize;
         let small = (header >> 8) as u16;
@@ -98,11 +98,11 @@ impl<'a> Cell<'a> {
     }
 
     #[inline]
-    pub(crate) fn is_null(self) -> bool {
+    pub fn is_null(self) -> bool {
         matches!(self, Self::Null | Self::Absent)
     }
 
-    pub(crate) fn string(self) -> Option<String> {
+    pub fn string(self) -> Option<String> {
         match self {
             Self::Text(units) => Some(crate::text::string(units)),
             _ => None,
@@ -110,7 +110,7 @@ impl<'a> Cell<'a> {
     }
 
     /// The cells within a list or map; none for any other cell.
-    pub(crate) fn parts(self) -> Cells<'a> {
+    pub fn parts(self) -> Cells<'a> {
         match self {
             Self::List(cells) | Self::Map(cells) => cells,
             _ => Cells(&[]),
@@ -120,11 +120,11 @@ impl<'a> Cell<'a> {
 
 impl<'a> Cells<'a> {
     /// The next cell, or null past the end.
-    pub(crate) fn pull(&mut self) -> Cell<'a> {
+    pub fn pull(&mut self) -> Cell<'a> {
         self.next().unwrap_or(Cell::Null)
     }
 
-    pub(crate) fn pairs(mut self) -> impl Iterator<Item = (Cell<'a>, Cell<'a>)> {
+    pub fn pairs(mut self) -> impl Iterator<Item = (Cell<'a>, Cell<'a>)> {
         std::iter::from_fn(move || Some((self.next()?, self.next()?)))
     }
 }

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::Narrowed;
-use super::escapes;
+use crate::Narrowed;
+use crate::escapes;
 
 /// The value of the text between a string's quotes.
 pub fn unescape(escaped: &[u16]) -> Cow<'_, [u16]> {
@@ -38,5 +38,5 @@ pub fn bare(escaped: &[u16]) -> Cow<'_, [u16]> {
             Err(lone) => text += &format!("\\u{:04x}", lone.unpaired_surrogate()),
         }
     }
-    crate::text::utf16(&text).into()
+    outbox_router_boundary::text::utf16(&text).into()
 }

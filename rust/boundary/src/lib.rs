@@ -1,4 +1,4 @@
-//! The format of the boundary between the Java shim and this crate, in native byte order.
+//! The format of the boundary between the Java shim and the core, in native byte order.
 //!
 //! # Requests
 //!
@@ -43,8 +43,9 @@ mod codes;
 mod pool;
 mod reply;
 mod request;
+pub mod text;
 
 pub use codes::*;
-pub(crate) use pool::{Id, NO_ID};
-pub(crate) use reply::Reply;
+pub use pool::{Id, NO_ID};
+pub use reply::Reply;
 pub use request::{Cell, Cells, Change, RequestWriter};

@@ -1,8 +1,12 @@
-//! JSON (RFC 8259) in UTF-16 text: checking it, finding its parts, and writing it.
+//! JSON (RFC 8259) in UTF-16 text: checking it, finding its parts, expanding it, and writing it.
+//!
+//! All that runs for each character or value of a payload is here, so this crate is built for speed
+//! where the core is built for size.
 
 mod document;
 mod duplicates;
 pub mod escapes;
+pub mod expand;
 mod members;
 mod narrowed;
 pub mod strings;

@@ -4,8 +4,8 @@ use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, NumberAny, Peek};
 
 use smallvec::SmallVec;
 
-use super::Narrowed;
-use crate::text::BYTE_ORDER_MARK;
+use crate::Narrowed;
+use outbox_router_boundary::text::BYTE_ORDER_MARK;
 
 pub type Span = std::ops::Range<usize>;
 
@@ -27,8 +27,8 @@ pub enum Invalid {
 
 impl From<JiterError> for Invalid {
     #[cold]
-#[inline(never)]
-fn from(error: JiterError) -> Self {
+    #[inline(never)]
+    fn from(error: JiterError) -> Self {
         let problem = match error.error_type {
             JiterErrorType::JsonError(problem) => problem,
             JiterErrorType::WrongType { .. } => JsonErrorType::ExpectedSomeValue,
@@ -117,17 +117,14 @@ impl Document {
         Ok(())
     }
 
+    #[inline]
     fn walk(&mut self, max_depth: usize, visitor: &mut impl Visitor) -> Result<(), Invalid> {
-        let mut shortened = false;
-        loop {
-            visitor.restart();
-            match walk(&self.narrowed, max_depth, visitor) {
-                Err(Invalid::Syntax { problem: JsonErrorType::NumberOutOfRange, .. }) if !shortened => {
-                    shorten_integer_parts(self.narrowed.bytes_mut());
-                    shortened = true;
-                }
-                result => return result,
+        match walk(&self.narrowed, max_depth, visitor) {
+            Err(Invalid::Syntax { problem: JsonErrorType::NumberOutOfRange, .. }) => {
+                shorten_integer_parts(self.narrowed.bytes_mut());
+                walk(&self.narrowed, max_depth, visitor)
             }
+            result => result,
         }
     }
 }
@@ -144,6 +141,7 @@ fn is_too_large(text: &[u16]) -> bool {
 /// Very long integers are JSON, though not to the parser. In the narrowed text alone, they get a
 /// point near their start.
 #[cold]
+#[inline(never)]
 fn shorten_integer_parts(narrow: &mut [u8]) {
     let digits = |rest: &[u8]| rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
     let (mut at, mut in_string) = (0, false);
@@ -166,6 +164,7 @@ fn shorten_integer_parts(narrow: &mut [u8]) {
 /// the literals of one container.
 #[inline(never)]
 fn walk<V: Visitor>(narrowed: &Narrowed, max_depth: usize, visitor: &mut V) -> Result<(), Invalid> {
+    visitor.restart();
     let mut parser = Jiter::new(narrowed.bytes());
     let mut open = SmallVec::<[(bool, V::Frame); 16]>::new();
     let peek = parser.peek()?;

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 
-use super::{Document, Invalid, Literal, Narrowed, Span, Visitor, strings};
+use crate::{Document, Invalid, Literal, Narrowed, Span, Visitor, strings};
 
 pub fn without_duplicate_keys(text: &[u16], max_depth: usize, document: &mut Document) -> Result<Vec<u16>, Invalid> {
     let mut finder = Finder { text, edits: BTreeMap::new(), last_value: 0..0 };

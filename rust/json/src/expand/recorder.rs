@@ -3,9 +3,9 @@
 use super::number::{self, Number};
 use super::tree::{Key, Kinds, NodeId, Place, ROOT, Tree, kind};
 use super::{Inexact, names, tape};
-use crate::boundary::{Entry, Reply};
-use crate::json::escapes;
-use crate::json::{Literal, Narrowed, Span, Visitor};
+use crate::escapes;
+use crate::{Literal, Narrowed, Span, Visitor};
+use outbox_router_boundary::{Entry, Reply};
 
 pub struct Recorder<'a> {
     text: &'a [u16],
@@ -110,7 +110,7 @@ impl<'a> Recorder<'a> {
 
     #[cold]
     fn unusual_number(&mut self, span: Span) {
-        let digits = crate::text::string(&self.text[span.clone()]);
+        let digits = outbox_router_boundary::text::string(&self.text[span.clone()]);
         let inexact = if span.start < self.payload_end { self.inexact } else { Inexact::String };
         match (number::read(&digits), inexact) {
             (Number::Integer(value), _) => self.integer(value),
@@ -138,7 +138,9 @@ impl Visitor for Recorder<'_> {
     #[inline(always)]
     fn open(&mut self, is_object: bool, _: usize) -> Container {
         let entry = self.reply.words.len() as u32;
-        self.tree.node(self.node).objects += u32::from(is_object);
+        if is_object {
+            self.tree.count_object(self.node);
+        }
         self.reply.put([tape::head(if is_object { Entry::Object } else { Entry::Array }, self.node), 0, 0]);
         Container { node: self.node, element: ROOT, place: Place::default(), count: 0, entry, is_object }
     }
@@ -150,11 +152,13 @@ impl Visitor for Recorder<'_> {
             self.next_hidden = narrowed.next_hidden(key.start);
         }
         let key = if self.next_hidden >= key.end {
-            Key { onward: &narrow[key.start..], length: key.len() } } else {
+            Key { onward: &narrow[key.start..], length: key.len() }
+        } else {
             let offset = self.resolve(narrowed, key);
             names::pack(&self.reply.chars[offset..], &mut self.key_scratch);
             self.reply.chars.truncate(offset);
-            Key { onward: &self.key_scratch, length: self.key_scratch.len() } };
+            Key { onward: &self.key_scratch, length: self.key_scratch.len() }
+        };
         self.node = self.tree.member(object.node, &mut object.place, key);
         object.count += 1;
     }

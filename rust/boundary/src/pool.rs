@@ -3,7 +3,7 @@
 
 use hashbrown::HashMap;
 
-use super::{Definition, Reply, Scalar};
+use crate::{Definition, Reply, Scalar};
 
 pub type Id = u32;
 pub const NO_ID: Id = u32::MAX;
@@ -14,7 +14,7 @@ const STRUCT_WORD_BYTES: usize = 52;
 const WORD_BYTES: usize = 8;
 
 #[derive(Default)]
-pub(super) struct Pool {
+pub(crate) struct Pool {
     /// Definitions that the shim has not yet seen.
     pub unsent: Vec<u32>,
     /// An estimate of the memory that the session's caches hold.

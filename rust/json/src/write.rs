@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use crate::boundary::Cell;
-use crate::text;
+use outbox_router_boundary::Cell;
+use outbox_router_boundary::text;
 
 pub fn string(out: &mut String, value: &str) {
     out.push_str(&quoted(value));

@@ -11,8 +11,8 @@ mod tree;
 use hashbrown::HashMap;
 pub use names::NameStyle;
 
-use crate::boundary::{Id, Op, Reply};
-use crate::json::{self, Document, Invalid};
+use crate::{Document, Invalid};
+use outbox_router_boundary::{Id, Op, Reply};
 use recorder::Recorder;
 use shape::{Shape, Unshaped};
 use tree::{Kinds, Tree, kind};
@@ -101,7 +101,7 @@ impl Expander {
         document: &mut Document,
         reply: &mut Reply,
     ) -> Result<Expansion, Unexpanded> {
-        let max_depth = json::MAX_DEPTH - usize::from(role == Role::Enveloped);
+        let max_depth = crate::MAX_DEPTH - usize::from(role == Role::Enveloped);
         self.tree.dropped = settings.dropped_kinds();
         let after_payload = if let Role::Envelope { after_payload } = role { after_payload } else { 0 };
         let mark = reply.words.len();
@@ -124,7 +124,7 @@ impl Expander {
                     Err(Unshaped::DuplicateKeys) => {
                         assert!(rewritten.is_none(), "one rewrite removes all duplicates");
                         reply.words.truncate(mark);
-                        let distinct = json::without_duplicate_keys(text, max_depth, document);
+                        let distinct = crate::without_duplicate_keys(text, max_depth, document);
                         rewritten = Some(distinct.map_err(Unexpanded::Invalid)?);
                         continue;
                     }

@@ -9,8 +9,8 @@ use super::Settings;
 use super::names::{NameStyle, push_name};
 use super::tape::fix;
 use super::tree::{Kinds, Node, NodeId, ROOT, Tree, kind};
-use crate::boundary::{Definition, Id, NO_ID, Reply, Scalar};
-use crate::text;
+use outbox_router_boundary::text;
+use outbox_router_boundary::{Definition, Id, NO_ID, Reply, Scalar};
 
 /// A struct's name is its whole path, so long keys deep down could cost far more than their text.
 const NAME_ALLOWANCE: usize = 4 << 20;
@@ -44,6 +44,7 @@ enum Type {
     Array,
 }
 
+#[inline(never)]
 pub fn compile(tree: &Tree, settings: &Settings, reply: &mut Reply) -> Result<Shape, Unshaped> {
     let compiler =
         Compiler { tree, settings, in_payload: in_payload(tree), shares: tree.nodes.len() <= MAX_SHARED_NODES };

@@ -12,7 +12,6 @@ pub type Kinds = u32;
 pub mod kind {
     use super::Kinds;
 
-
     pub const NULL: Kinds = 1;
     pub const BOOLEAN: Kinds = 1 << 1;
     pub const INT: Kinds = 1 << 2;
@@ -63,7 +62,7 @@ pub struct Node {
     key_start: u32,
     key_length: u32,
     /// How many objects it has held.
-    pub objects: u32,
+    objects: u32,
     /// How many of its parent's objects have had it, and the number of the last of them.
     visits: u32,
     last_object: u32,
@@ -100,6 +99,8 @@ pub struct Tree {
     pub dropped: Kinds,
     /// By their index on the tape, the digits of doubles whose text is not their shortest form.
     pub spellings: HashMap<usize, String>,
+    /// Whether any node has held several objects.
+    has_repeats: bool,
     /// The keys, end to end. Once sealed, the nodes' descriptions follow, which makes it the signature.
     bytes: Vec<u8>,
     index: HashTable<NodeId>,
@@ -114,6 +115,7 @@ impl Tree {
         self.index.clear();
         self.spellings.clear();
         self.has_duplicate_keys = false;
+        self.has_repeats = false;
     }
 
     pub fn bytes(&self) -> usize {
@@ -138,6 +140,12 @@ impl Tree {
         let some = |id| Some(id).filter(|&id| id != ROOT);
         let first = some(self.nodes[object as usize].first_member);
         std::iter::successors(first, move |&id| some(self.nodes[id as usize].next_member))
+    }
+
+    #[inline(always)]
+    pub fn count_object(&mut self, id: NodeId) {
+        self.has_repeats |= self.node(id).objects > 0;
+        self.node(id).objects += 1;
     }
 
     #[inline(always)]
@@ -233,25 +241,32 @@ impl Tree {
 
     /// Settles what only the whole text shows, and completes the signature. `root` is bits for the root.
     pub fn seal(&mut self, root: Kinds) {
+        self.nodes[0].kinds |= root;
+        if self.has_repeats && self.mark_uneven() > MAX_PADDING {
+            self.nodes[0].kinds |= kind::SCHEMALESS;
+        }
         let keys_end = self.bytes.len();
-        self.bytes.resize(keys_end + (self.nodes.len() + 1) * 12, 0);
-        let (descriptions, _) = self.bytes[keys_end..].as_chunks_mut::<12>();
-        descriptions[self.nodes.len()] = bytemuck::cast([self.nodes.len() as u32, 0, 0]);
+        self.bytes.resize(keys_end + self.nodes.len() * 12, 0);
+        for (description, node) in self.bytes[keys_end..].as_chunks_mut::<12>().0.iter_mut().zip(&self.nodes) {
+            *description = bytemuck::cast([node.parent, node.key_length, node.kinds | u32::from(node.scale) << 16]);
+        }
+        self.bytes.extend_from_slice(&(self.nodes.len() as u32).to_ne_bytes());
+    }
+
+    /// Marks the members that some objects lack, and counts the nulls that a schema would add for them.
+    fn mark_uneven(&mut self) -> u64 {
         let mut padding = 0;
-        for id in (0..self.nodes.len()).rev() {
+        for id in 1..self.nodes.len() {
             let objects = self.nodes[self.nodes[id].parent as usize].objects;
             let node = &mut self.nodes[id];
-            if id == 0 {
-                node.kinds |= root | if padding > MAX_PADDING { kind::SCHEMALESS } else { 0 };
-            } else if node.kinds & kind::ELEMENT == 0 && node.visits < objects {
+            if node.visits < objects && node.kinds & kind::ELEMENT == 0 {
                 node.kinds |= kind::UNEVEN;
                 if node.kinds & kind::VALUES & !self.dropped != 0 {
                     padding += u64::from(objects - node.visits);
                 }
             }
-            let traits = node.kinds | u32::from(node.scale) << 16;
-            descriptions[id] = bytemuck::cast([node.parent, node.key_length, traits]);
         }
+        padding
     }
 
     pub fn signature(&self) -> &[u8] {

@@ -1,13 +1,13 @@
 //! Writes the words and chars of a reply.
 
-use super::pool::Pool;
-use super::{Definition, Expr, Id, Level, Moves, Op, Scalar, Status, Verdict};
+use crate::pool::Pool;
+use crate::{Definition, Expr, Id, Level, Moves, Op, Scalar, Status, Verdict};
 
 #[derive(Default)]
 pub struct Reply {
     pub words: Vec<u32>,
     pub chars: Vec<u16>,
-    pub(super) pool: Pool,
+    pub(crate) pool: Pool,
     answer: u64,
 }
 
