@@ -12,9 +12,11 @@ bench: jar bench-classes
 	$(BENCH_JAVA) dev.outboxrouter.bench.Bench $(BENCH_TARGET) '$(ROWS)' $(JMH)
 
 # Each part has a JVM of its own, whose heap is resident from the start: what grows is native memory.
+# For scaling, glibc maps each buffer anew. Else only the larger payload would pay for fresh pages.
 soak: jar bench-classes
 	for part in $(PARTS); do \
 	  heap=$$([ $$part = large ] && echo 2g || echo 512m); \
+	  env $$([ $$part != scaling ] || echo MALLOC_MMAP_THRESHOLD_=65536) \
 	  $(BENCH_JAVA) -Xms$$heap -Xmx$$heap -XX:+AlwaysPreTouch -XX:+UseG1GC \
 	    -Drecords=$(RECORDS) -Dcycles=$(CYCLES) dev.outboxrouter.soak.Soak $$part || exit 1; \
 	done

@@ -23,16 +23,35 @@ pub(crate) struct Pool {
     unshared: bool,
     count: Id,
     texts: HashMap<Box<[u16]>, Id>,
-    objects: HashMap<Box<[u32]>, Id>,
+    objects: HashMap<Vec<u32>, Id>,
     scalars: [Option<Id>; 8],
 }
 
 impl Pool {
-    fn add(&mut self, definition: &[u32], bytes: usize) -> Id {
-        self.unsent.extend_from_slice(definition);
+    /// For the object whose definition ends the unsent ones.
+    fn next_id(&mut self, bytes: usize) -> Id {
         self.bytes += OBJECT_BYTES + bytes;
         self.count += 1;
         self.count - 1
+    }
+
+    fn add(&mut self, definition: &[u32], bytes: usize) -> Id {
+        self.unsent.extend_from_slice(definition);
+        self.next_id(bytes)
+    }
+
+    /// Takes back the definition from `start` on if there is such an object already.
+    fn share(&mut self, start: usize) -> Id {
+        let definition = &self.unsent[start..];
+        if !self.unshared {
+            let id = *self.objects.entry_ref(definition).or_insert(self.count);
+            if id != self.count {
+                self.unsent.truncate(start);
+                return id;
+            }
+        }
+        let word_bytes = if definition[0] == Definition::Struct as u32 { STRUCT_WORD_BYTES } else { WORD_BYTES };
+        self.next_id(definition.len() * word_bytes)
     }
 }
 
@@ -58,18 +77,18 @@ impl Reply {
 
     /// The id for a [`Definition`] with its words.
     pub fn define(&mut self, definition: &[u32]) -> Id {
-        if !self.pool.unshared
-            && let Some(&id) = self.pool.objects.get(definition)
-        {
-            return id;
+        let start = self.pool.unsent.len();
+        self.pool.unsent.extend_from_slice(definition);
+        self.pool.share(start)
+    }
+
+    /// For a definition that ends with a count and as many ids.
+    pub fn define_list(&mut self, head: &[u32], ids: &[Id]) -> Id {
+        let start = self.pool.unsent.len();
+        for part in [head, &[ids.len() as u32], ids] {
+            self.pool.unsent.extend_from_slice(part);
         }
-        let is_struct = definition[0] == Definition::Struct as u32;
-        let word_bytes = if is_struct { STRUCT_WORD_BYTES } else { WORD_BYTES };
-        let id = self.pool.add(definition, definition.len() * word_bytes);
-        if !self.pool.unshared {
-            self.pool.objects.insert(definition.into(), id);
-        }
-        id
+        self.pool.share(start)
     }
 
     #[inline]
@@ -82,20 +101,25 @@ impl Reply {
         id
     }
 
-    pub fn field(&mut self, name: Id, index: usize, schema: Id) -> Id {
+    pub fn field(&mut self, name: &[u16], index: usize, schema: Id) -> Id {
+        if self.pool.unshared {
+            let [offset, length] = self.store(name);
+            return self
+                .pool
+                .add(&[Definition::LoneField as u32, offset, length, index as u32, schema], name.len() * 4);
+        }
+        let name = self.pooled_text(name);
         self.define(&[Definition::Field as u32, name, index as u32, schema])
     }
 
+    pub fn nameless_field(&mut self, index: usize, schema: Id) -> Id {
+        self.define(&[Definition::Field as u32, NO_ID, index as u32, schema])
+    }
+
     pub fn struct_schema(&mut self, name: Id, optional: bool, version: Option<i32>, fields: &[Id]) -> Id {
-        let head = [
-            Definition::Struct as u32,
-            name,
-            optional.into(),
-            version.is_some().into(),
-            version.unwrap_or(0) as u32,
-            fields.len() as u32,
-        ];
-        self.define(&[&head, fields].concat())
+        let head =
+            [Definition::Struct as u32, name, optional.into(), version.is_some().into(), version.unwrap_or(0) as u32];
+        self.define_list(&head, fields)
     }
 
     /// While off, each definition makes an object of its own.

@@ -41,7 +41,14 @@ impl Reply {
     #[cold]
     fn send_definitions(&mut self) {
         self.words[0] = self.words.len() as u32;
-        self.words.extend(std::mem::take(&mut self.pool.unsent));
+        let mut definitions = std::mem::take(&mut self.pool.unsent);
+        if definitions.len() <= self.words.capacity() {
+            self.words.append(&mut definitions);
+        } else {
+            // The larger buffer stays, since memory that is new to the process is slow to touch.
+            definitions.splice(..0, self.words.iter().copied());
+            self.words = definitions;
+        }
         self.words.push(Definition::End as u32);
     }
 
@@ -139,6 +146,17 @@ impl Reply {
     pub fn str_expr(&mut self, text: &str) {
         self.put([Expr::Text as u32]);
         self.put_str(text);
+    }
+
+    /// As [`Self::str_expr`], by the way that needs less heap: Java holds Latin-1 in a byte for each
+    /// character, and anything else in two.
+    pub fn large_str_expr(&mut self, text: &str) {
+        if encoding_rs::mem::is_str_latin1(text) {
+            self.put([Expr::FromUtf8 as u32]);
+            self.bytes_expr(text.as_bytes());
+        } else {
+            self.str_expr(text);
+        }
     }
 
     pub fn long_expr(&mut self, value: i64) {

@@ -7,6 +7,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use outbox_router_boundary::Cell;
 use outbox_router_boundary::text;
 
+/// Long texts are written in pieces of this many units, so that no step copies all of one.
+const PIECE: usize = 16 << 10;
+
 pub fn string(out: &mut String, value: &str) {
     out.push_str(&quoted(value));
 }
@@ -18,14 +21,15 @@ fn quoted(value: &str) -> String {
 /// As [`string`], with lone surrogates as escapes.
 fn units(out: &mut String, mut rest: &[u16]) {
     out.push('"');
-    while !rest.is_empty() {
-        let (valid, after) = rest.split_at(encoding_rs::mem::utf16_valid_up_to(rest));
-        let quoted = quoted(&text::string(valid));
-        out.push_str(&quoted[1..quoted.len() - 1]);
-        if let Some(lone) = after.first() {
-            out.push_str(&format!("\\u{lone:04x}"));
+    while let [first, ..] = rest {
+        let valid = encoding_rs::mem::utf16_valid_up_to(&rest[..rest.len().min(PIECE)]);
+        if valid == 0 {
+            out.push_str(&format!("\\u{first:04x}"));
+        } else {
+            let quoted = quoted(&text::string(&rest[..valid]));
+            out.push_str(&quoted[1..quoted.len() - 1]);
         }
-        rest = after.get(1..).unwrap_or_default();
+        rest = &rest[valid.max(1)..];
     }
     out.push('"');
 }
@@ -44,7 +48,11 @@ pub fn cell(out: &mut String, value: Cell<'_>) {
     match value {
         Cell::Null | Cell::Absent => out.push_str("null"),
         Cell::Text(value) => units(out, value),
-        Cell::Bytes(_) => string(out, &plain(value)),
+        Cell::Bytes(bytes) => {
+            out.push('"');
+            BASE64_STANDARD.encode_string(bytes, out);
+            out.push('"');
+        }
         Cell::Double(number) if !number.is_finite() => string(out, &plain(value)),
         Cell::Float(number) if !number.is_finite() => string(out, &plain(value)),
         Cell::List(items) => {

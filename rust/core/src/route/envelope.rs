@@ -11,6 +11,7 @@ use crate::expand::Expansion;
 use crate::fault::{Reason, Stop};
 use crate::json::write;
 use crate::plan::{Column, EventPlan};
+use crate::text;
 
 const MILLIS_PER_DAY: i64 = 86_400_000;
 
@@ -40,8 +41,7 @@ impl Job<'_> {
                 let names = [PAYLOAD_FIELD].into_iter().chain(plan.envelope.iter().map(|(name, _)| name.as_str()));
                 let mut fields = Vec::new();
                 for (name, &schema) in names.zip(&key).filter(|&(_, &schema)| schema != NO_ID) {
-                    let name = self.reply.pooled_str(name);
-                    fields.push(self.reply.field(name, fields.len(), schema));
+                    fields.push(self.reply.field(&text::utf16(name), fields.len(), schema));
                 }
                 let schema = self.reply.struct_schema(route.envelope_name, false, version, &fields);
                 self.reply.charge(size_of_val(&key[..]));

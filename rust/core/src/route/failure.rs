@@ -2,7 +2,7 @@
 
 use super::Job;
 use super::message;
-use crate::boundary::{Expr, Hint, Level, Op, Scalar, Verdict};
+use crate::boundary::{Hint, Level, Op, Scalar, Verdict};
 use crate::config::{ContentMode, Format};
 use crate::fault::{Fault, Reason, Stop};
 use crate::json::write;
@@ -89,14 +89,13 @@ impl Job<'_> {
                 row + "}"
             }
         };
-        // As UTF-8, since a row past the size limit should not double on its way to the heap.
         if self.values_are_bytes(plan) {
             self.reply.value(Scalar::Bytes);
+            self.reply.bytes_expr(row.as_bytes());
         } else {
             self.reply.value(Scalar::String);
-            self.reply.put([Expr::FromUtf8 as u32]);
+            self.reply.large_str_expr(&row);
         }
-        self.reply.bytes_expr(row.as_bytes());
         let topic = self.reply.pooled_str(topic);
         self.reply.emit(topic);
         self.counters.dead_letters[reason as usize].add(1);

@@ -3,7 +3,7 @@
 use outbox_router_core::boundary::Status;
 
 use crate::shim::{Field, Record, Shim, Text, Value};
-use crate::{EXPAND, PLACEMENT, reason};
+use crate::{DEAD_LETTERS, EXPAND, PLACEMENT, reason, route};
 
 #[test]
 fn nesting_ends_at_a_thousand_levels() {
@@ -22,6 +22,15 @@ fn a_payload_over_64_mib_is_a_bad_row_only_if_it_is_parsed() {
     let record = Record::insert(Value::Bytes(vec![b'1'; (64 << 20) + 1]));
     assert!(Shim::new(&[("value.format", "json")]).route(&record).failure().contains("payload_too_large"));
     assert_eq!(reason(&[], &record), None);
+}
+
+#[test]
+fn a_long_dead_letter_holds_its_payload_whole() {
+    // Shifted by one unit, so that in one of the two a surrogate pair lies across any edge.
+    for payload in ["é\"".repeat(20_000), "😀".repeat(20_000), format!("x{}", "😀".repeat(20_000))] {
+        let letter = route(&[("value.format", "json"), DEAD_LETTERS], &Record::insert(&*payload)).value.text().lossy();
+        assert!(letter.ends_with(&format!(r#""payload":"{}"}}"#, payload.replace('"', "\\\""))));
+    }
 }
 
 #[test]

@@ -95,12 +95,38 @@ fn escapes_are_read_at_every_place_around_the_edge_of_a_block() {
     let mut shim = Shim::new(&[EXPAND]);
     let escapes = [(r"\\", "\\"), (r#"\\\""#, "\\\""), (r"\\u0041", r"\u0041"), (r"\ud83d\ude00", "😀")];
     for (escape, value) in escapes {
-        // Blocks are counted from the first backslash.
         for gap in (0..140).map(|length| "x".repeat(length)) {
             let record = Record::insert(&*format!(r#"{{"\t{gap}{escape}":"\t{gap}{escape}"}}"#));
             let text = format!("\t{gap}{value}");
             assert_eq!(shim.route(&record).message().value.members(), Value::map(&[(&text, &text)]).members());
         }
+    }
+}
+
+#[test]
+fn no_character_is_taken_for_another_at_any_place_or_length() {
+    let mut shim = Shim::new(&[EXPAND]);
+    // Each has a quote or a backslash as one of its bytes, or is at an edge of the narrowing.
+    for character in ['\u{7f}', '\u{80}', '\u{122}', '\u{225c}', '\u{7fff}', '\u{8022}', '\u{ff5c}', '\u{ffff}'] {
+        for (before, after) in (0..70).flat_map(|before| [0, 1, 40].map(|after| (before, after))) {
+            let key = format!("{}{character}{}", "x".repeat(before), "y".repeat(after));
+            let record = Record::insert(&*format!(r#"{{"{key}":1}}"#));
+            assert_eq!(shim.route(&record).message().value.members(), [(key.as_str().into(), Value::Int(1))]);
+        }
+    }
+}
+
+#[test]
+fn the_last_of_duplicate_keys_wins_in_objects_of_any_size() {
+    for size in [2, 8, 9, 100, 5000] {
+        let members = Vec::from_iter((0..size).map(|key| format!(r#""k{key}":{key}"#))).join(",");
+        let (plain, twice) = (format!("{{{members}}}"), format!(r#"{{{members},"k1":-1}}"#));
+        let expected =
+            (0..size).map(|key| (format!("k{key}").as_str().into(), Value::Int(if key == 1 { -1 } else { key })));
+        let expected = Vec::from_iter(expected);
+        assert_eq!(expand(&twice).members(), expected);
+        assert_eq!(expand(&format!("[{twice},{plain}]")).items()[0].members(), expected);
+        assert_eq!(expand(&format!("[{plain},{twice}]")).items()[1].members(), expected);
     }
 }
 

@@ -88,8 +88,12 @@ impl Pool {
                 Definition::Decimal => schema(Schema::Decimal { scale: words.word() }),
                 Definition::Array => schema(Schema::Array(self.schema(words.word()))),
                 Definition::Struct => schema(self.read_struct(words)),
-                Definition::Field => Object::Place(Rc::new(Place {
-                    name: words.nullable().map(|id| self.text(id)),
+                kind @ (Definition::Field | Definition::LoneField) => Object::Place(Rc::new(Place {
+                    name: if kind == Definition::Field {
+                        words.nullable().map(|id| self.text(id))
+                    } else {
+                        Some(words.text())
+                    },
                     index: words.word() as usize,
                     schema: words.nullable().map(|id| self.schema(id)),
                 })),

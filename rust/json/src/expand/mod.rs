@@ -156,6 +156,9 @@ impl Expander {
         let shape = match self.shapes.get(self.tree.signature()) {
             Some(shape) => shape,
             None => {
+                if self.tree.find_duplicate_keys() {
+                    return Err(Unshaped::DuplicateKeys);
+                }
                 let shape = shape::compile(&self.tree, settings, reply)?;
                 let signature = self.tree.signature();
                 reply.charge(signature.len() + shape.fixes.len() + size_of_val(&*shape.namesakes));

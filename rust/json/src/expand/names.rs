@@ -23,9 +23,13 @@ pub fn pack(key: &[u16], packed: &mut Vec<u8>) {
 }
 
 /// Appends the field name for a packed key. The Avro styles give the names that Debezium gives.
-pub fn push_name(name: &mut Vec<u16>, mut packed: &[u8], style: NameStyle) {
-    let start = name.len();
+pub fn push_name(name: &mut impl Extend<u16>, key: &[u8], style: NameStyle) {
+    if style == NameStyle::AsWritten && key.is_ascii() {
+        return name.extend(key.iter().map(|&byte| byte.into()));
+    }
+    let mut packed = key;
     loop {
+        let is_first = packed.len() == key.len();
         let unit;
         (unit, packed) = match *packed {
             [] => return,
@@ -33,17 +37,17 @@ pub fn push_name(name: &mut Vec<u16>, mut packed: &[u8], style: NameStyle) {
             [byte, ref rest @ ..] => (u16::from(byte), rest),
         };
         let ascii = unit.min(0x7f) as u8;
-        let is_valid = ascii.is_ascii_alphabetic() || ascii.is_ascii_digit() && name.len() > start;
+        let is_valid = ascii.is_ascii_alphabetic() || ascii.is_ascii_digit() && !is_first;
         match style {
             NameStyle::Avro if !is_valid => {
-                name.push(b'_'.into());
+                name.extend([b'_'.into()]);
                 name.extend(ascii.is_ascii_digit().then_some(unit));
             }
             NameStyle::AvroUnicode if !is_valid => {
                 let padding = if unit <= 0xff { "00" } else { "" };
                 name.extend(format!("_u{padding}{unit:x}").encode_utf16());
             }
-            _ => name.push(unit),
+            _ => name.extend([unit]),
         }
     }
 }

@@ -1,9 +1,7 @@
 //! Compiles a tree into Connect schemas, named and typed as Debezium's router does it.
 
-use std::hash::BuildHasher;
-
-use hashbrown::hash_table::Entry;
-use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
+use hashbrown::HashMap;
+use smallvec::SmallVec;
 
 use super::Settings;
 use super::names::{NameStyle, push_name};
@@ -36,6 +34,8 @@ pub enum Unshaped {
     KeyCollision,
 }
 
+type Paths = HashMap<NodeId, Vec<u16>>;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Type {
     Scalar(Scalar),
@@ -48,23 +48,23 @@ enum Type {
 pub fn compile(tree: &Tree, settings: &Settings, reply: &mut Reply) -> Result<Shape, Unshaped> {
     let compiler =
         Compiler { tree, settings, in_payload: in_payload(tree), shares: tree.nodes.len() <= MAX_SHARED_NODES };
-    compiler.refuse_duplicate_keys()?;
+
     let typed = compiler.types().and_then(|types| Some((compiler.names(&types)?, types)));
     let namesakes = compiler.namesakes();
     if typed.is_some() && !namesakes.is_empty() {
         return Err(Unshaped::KeyCollision);
     }
     reply.set_sharing(compiler.shares);
-    let keys = compiler.keys(reply);
+
     let (places, schema, types) = match typed {
         Some((names, types)) => {
-            let (places, schema) = compiler.schemas(&types, &names, &keys, reply);
+            let (places, schema) = compiler.schemas(&types, &names, reply);
             (places, Some(schema), Some(types))
         }
-        None => (keys.iter().map(|&key| reply.field(key, 0, NO_ID)).collect(), None, None),
+        None => (compiler.ids().map(|id| compiler.field(id, 0, NO_ID, reply)).collect(), None, None),
     };
     let fixes: Box<[u8]> = compiler.ids().map(|id| compiler.fixes(id, types.as_ref().map(|types| types[id]))).collect();
-    let id = reply.define(&[&[Definition::Shape as u32, places.len() as u32], &places[..]].concat());
+    let id = reply.define_list(&[Definition::Shape as u32], &places);
     reply.set_sharing(true);
     Ok(Shape { id, schema, namesakes, fixes: if fixes.iter().any(|&bits| bits != 0) { fixes } else { Box::default() } })
 }
@@ -105,7 +105,7 @@ impl Compiler<'_> {
         id != 0 && self.node(id).kinds & kind::ELEMENT == 0
     }
 
-    fn push_name(&self, name: &mut Vec<u16>, id: usize) {
+    fn push_name(&self, name: &mut impl Extend<u16>, id: usize) {
         let style = if self.in_payload[id] { self.settings.names } else { NameStyle::AsWritten };
         push_name(name, self.tree.key(id as NodeId), style);
     }
@@ -123,20 +123,6 @@ impl Compiler<'_> {
         self.ids().filter(|&id| self.is_member(id))
     }
 
-    fn refuse_duplicate_keys(&self) -> Result<(), Unshaped> {
-        let hasher = DefaultHashBuilder::default();
-        let written = |&id: &NodeId| (self.node(id as usize).parent, self.tree.key(id));
-        let mut seen = HashTable::with_capacity(self.ids().len());
-        for id in self.members().map(|id| id as NodeId) {
-            let hash = |id: &NodeId| hasher.hash_one(written(id));
-            match seen.entry(hash(&id), |other| written(other) == written(&id), hash) {
-                Entry::Vacant(unseen) => drop(unseen.insert(id)),
-                Entry::Occupied(_) => return Err(Unshaped::DuplicateKeys),
-            }
-        }
-        Ok(())
-    }
-
     fn namesakes(&self) -> Box<[(NodeId, NodeId)]> {
         let mut firsts = HashMap::new();
         let namesake = |id| {
@@ -151,18 +137,14 @@ impl Compiler<'_> {
         }
     }
 
-    /// The field name of each node that has one.
-    fn keys(&self, reply: &mut Reply) -> Vec<Id> {
-        let mut name = Vec::new();
-        let key = |id| {
-            if !self.is_member(id) || self.is_dropped(id) {
-                return NO_ID;
-            }
-            name.clear();
-            self.push_name(&mut name, id);
-            reply.pooled_text(&name)
-        };
-        self.ids().map(key).collect()
+    /// Without a name unless the node is a member that the options keep.
+    fn field(&self, id: usize, index: usize, schema: Id, reply: &mut Reply) -> Id {
+        if !self.is_member(id) || self.is_dropped(id) {
+            return reply.nameless_field(index, schema);
+        }
+        let mut name = SmallVec::<[u16; 32]>::new();
+        self.push_name(&mut name, id);
+        reply.field(&name, index, schema)
     }
 
     /// Nothing if no schema fits.
@@ -194,12 +176,11 @@ impl Compiler<'_> {
 
     /// The path of each container: dotted keys from the root's name, begun anew in an array of
     /// arrays. Nothing if the paths cannot be schema names.
-    fn names(&self, types: &[Type]) -> Option<Vec<Option<Vec<u16>>>> {
+    fn names(&self, types: &[Type]) -> Option<Paths> {
         let mut allowance = NAME_ALLOWANCE + NAME_UNITS_PER_SIGNATURE_BYTE * self.tree.signature().len();
-        let mut paths = vec![None; types.len()];
-        paths[0] = Some(self.settings.root_name.clone());
+        let mut paths = Paths::from([(ROOT, self.settings.root_name.clone())]);
         for id in self.ids().skip(1).filter(|&id| matches!(types[id], Type::Struct | Type::Array)) {
-            let parent = paths[self.node(id).parent as usize].as_deref();
+            let parent = paths.get(&self.node(id).parent).map(Vec::as_slice);
             let path = if self.is_member(id) {
                 let prefix = parent.filter(|parent| !text::is_blank(parent));
                 let mut path = prefix.map_or_else(Vec::new, |prefix| [prefix, &[b'.'.into()]].concat());
@@ -208,19 +189,19 @@ impl Compiler<'_> {
             } else {
                 parent.filter(|_| types[id] == Type::Struct).map(<[u16]>::to_vec)
             };
-            if let Some(path) = &path {
+            if let Some(path) = path {
                 allowance = allowance.checked_sub(path.len())?;
                 if path.get(..LOGICAL_NAMES.len()).is_some_and(|start| text::equals(start, LOGICAL_NAMES)) {
                     return None;
                 }
+                paths.insert(id as NodeId, path);
             }
-            paths[id] = path;
         }
         Some(paths)
     }
 
     /// The field that takes each node's values, and the root's schema.
-    fn schemas(&self, types: &[Type], names: &[Option<Vec<u16>>], keys: &[Id], reply: &mut Reply) -> (Vec<Id>, Id) {
+    fn schemas(&self, types: &[Type], names: &Paths, reply: &mut Reply) -> (Vec<Id>, Id) {
         let mut schemas = vec![NO_ID; types.len()];
         let mut places = vec![NO_ID; types.len()];
         let mut uneven = vec![false; types.len()];
@@ -241,21 +222,21 @@ impl Compiler<'_> {
                     fields.clear();
                     let members = self.tree.members(id as NodeId).map(|member| member as usize);
                     for member in members.filter(|&member| !self.is_dropped(member)) {
-                        let named = reply.field(keys[member], fields.len(), schemas[member]);
-                        // `Struct.put` is quicker through a field without a name, and all shapes can share those.
+                        let named = self.field(member, fields.len(), schemas[member], reply);
+                        // Values are put through fields without a name, which all shapes share and the CPU's cache keeps.
                         places[member] =
-                            if self.shares { reply.field(NO_ID, fields.len(), schemas[member]) } else { named };
+                            if self.shares { reply.nameless_field(fields.len(), schemas[member]) } else { named };
                         fields.push(named);
                         uneven[id] |= uneven[member] || self.differs_between_objects(member, types);
                     }
                     // Debezium's schema for elements is required where it had to merge theirs.
                     let required = uneven[id] && node.kinds & (kind::ELEMENT | kind::NULL) == kind::ELEMENT;
-                    let name = names[id].as_ref().map_or(NO_ID, |name| reply.pooled_text(name));
+                    let name = names.get(&(id as NodeId)).map_or(NO_ID, |name| reply.pooled_text(name));
                     reply.struct_schema(name, !required, None, &fields)
                 }
             };
             if !self.is_member(id) {
-                places[id] = reply.field(NO_ID, 0, schemas[id]);
+                places[id] = reply.nameless_field(0, schemas[id]);
             }
         }
         (places, schemas[0])

@@ -3,6 +3,7 @@
 
 use std::hash::BuildHasher;
 
+use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
 /// What a node has held, and what is known about it, as bits. They would fit 16, but the compiler
@@ -93,7 +94,7 @@ pub struct Place {
 #[derive(Default)]
 pub struct Tree {
     pub nodes: Vec<Node>,
-    /// Found while reading. Those in the first object of a node are found when its shape is compiled.
+    /// Found while reading. For those in the first object of a node, see [`Self::find_duplicate_keys`].
     pub has_duplicate_keys: bool,
     /// The kinds that the options drop. Where such a member stands says nothing about the order of fields.
     pub dropped: Kinds,
@@ -103,7 +104,8 @@ pub struct Tree {
     has_repeats: bool,
     /// The keys, end to end. Once sealed, the nodes' descriptions follow, which makes it the signature.
     bytes: Vec<u8>,
-    index: HashTable<NodeId>,
+    /// The members of large objects, each with its hash, so that growing reads no node.
+    index: HashTable<(u32, NodeId)>,
     hasher: DefaultHashBuilder,
 }
 
@@ -119,7 +121,7 @@ impl Tree {
     }
 
     pub fn bytes(&self) -> usize {
-        self.nodes.capacity() * size_of::<Node>() + self.bytes.capacity()
+        self.nodes.capacity() * size_of::<Node>() + self.bytes.capacity() + self.index.allocation_size()
     }
 
     pub fn is_container(&self) -> bool {
@@ -215,28 +217,53 @@ impl Tree {
     #[inline(never)]
     fn search(&mut self, object: NodeId, key: &[u8]) -> Option<NodeId> {
         if self.node(object).members <= MAX_SCANNED {
-            self.members(object).find(|&id| self.key(id) == key)
-        } else {
-            self.index_members(object);
-            let is_it = |&id: &NodeId| self.nodes[id as usize].parent == object && self.key(id) == key;
-            self.index.find(self.hasher.hash_one((object, key)), is_it).copied()
+            return self.members(object).find(|&id| same(self.key(id), key));
         }
+        self.index_members(object);
+        let hash = self.hash(object, key);
+        let is_it =
+            |&(other, id): &(u32, NodeId)| other == hash && is_member(&self.nodes, &self.bytes, id, object, key);
+        self.index.find(spread(hash), is_it).map(|&(_, id)| id)
     }
 
+    fn hash(&self, object: NodeId, key: &[u8]) -> u32 {
+        self.hasher.hash_one((object, key)) as u32
+    }
+
+    /// Indexes the members that are new since the last call.
     fn index_members(&mut self, object: NodeId) {
-        let Self { nodes, bytes, index, hasher, .. } = self;
-        let hash = |&id: &NodeId| hasher.hash_one((nodes[id as usize].parent, key_of(nodes, bytes, id)));
-        let Node { last_indexed, first_member, last_member, .. } = nodes[object as usize];
-        let mut next = if last_indexed == ROOT { first_member } else { nodes[last_indexed as usize].next_member };
-        while next != ROOT {
-            // A key that stands many times in the first object must not pile up in one bucket.
-            let is_twin = |&id: &NodeId| {
-                nodes[id as usize].parent == object && key_of(nodes, bytes, id) == key_of(nodes, bytes, next)
-            };
-            index.entry(hash(&next), is_twin, hash).or_insert(next);
-            next = nodes[next as usize].next_member;
+        let Node { last_indexed, first_member, last_member, members, .. } = *self.node(object);
+        let rehash = |&(hash, _): &(u32, NodeId)| spread(hash);
+        let mut next = if last_indexed == ROOT { first_member } else { self.node(last_indexed).next_member };
+        if last_indexed == ROOT {
+            self.index.reserve(members as usize, rehash);
         }
-        nodes[object as usize].last_indexed = last_member;
+        while next != ROOT {
+            let key = key_of(&self.nodes, &self.bytes, next);
+            let hash = self.hash(object, key);
+            let is_twin =
+                |&(other, id): &(u32, NodeId)| other == hash && is_member(&self.nodes, &self.bytes, id, object, key);
+            match self.index.entry(spread(hash), is_twin, rehash) {
+                Entry::Vacant(unseen) => drop(unseen.insert((hash, next))),
+                Entry::Occupied(_) => self.has_duplicate_keys = true,
+            }
+            next = self.node(next).next_member;
+        }
+        self.node(object).last_indexed = last_member;
+    }
+
+    /// The first object of a node is read without a search. Its keys are those of its shape, so
+    /// they need this look only once.
+    pub fn find_duplicate_keys(&mut self) -> bool {
+        (0..self.nodes.len() as NodeId).any(|id| {
+            let Node { parent, members, kinds, .. } = *self.node(id);
+            if members > MAX_SCANNED {
+                self.index_members(id);
+            }
+            let is_scanned = id != ROOT && kinds & kind::ELEMENT == 0 && self.node(parent).members <= MAX_SCANNED;
+            self.has_duplicate_keys
+                || is_scanned && self.members(parent).any(|other| other < id && same(self.key(other), self.key(id)))
+        })
     }
 
     /// Settles what only the whole text shows, and completes the signature. `root` is bits for the root.
@@ -278,6 +305,15 @@ impl Tree {
 fn key_of<'a>(nodes: &[Node], bytes: &'a [u8], id: NodeId) -> &'a [u8] {
     let node = &nodes[id as usize];
     &bytes[node.key_start as usize..][..node.key_length as usize]
+}
+
+fn is_member(nodes: &[Node], bytes: &[u8], id: NodeId, object: NodeId, key: &[u8]) -> bool {
+    nodes[id as usize].parent == object && key_of(nodes, bytes, id) == key
+}
+
+/// The table takes a bucket from a hash's low bits, and a tag from its highest.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 /// Most keys are short, and for those two overlapping words are quicker than a call to `memcmp`.

@@ -128,6 +128,7 @@ final class Codes {
     static final int COLUMN = 8;
     static final int COLUMN_SCHEMA = 9;
     static final int TABLE = 10;
+    static final int LONE_FIELD = 11;
 
     private Definition() {}
   }

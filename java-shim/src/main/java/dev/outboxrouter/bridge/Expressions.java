@@ -78,17 +78,15 @@ final class Expressions {
   private Struct struct(@Nullable ConnectRecord<?> record) {
     Schema schema = (Schema) pool.get(reply.next());
     Struct struct = new Struct(schema);
-    List<Field> fields = schema.fields();
-    for (int i = 0; i < fields.size(); i++) {
-      Field nameless = new Field(null, i, fields.get(i).schema());
+    for (Field field : schema.fields()) {
       int kind = reply.next();
       if (kind == Expr.EXPANDED) {
         Tape tape = tape(record);
         Object root = tape.root();
-        struct.put(nameless, root);
+        Tape.put(struct, field, root);
         tape.fill(root);
       } else {
-        struct.put(nameless, evaluate(kind, record));
+        Tape.put(struct, field, evaluate(kind, record));
       }
     }
     return struct;

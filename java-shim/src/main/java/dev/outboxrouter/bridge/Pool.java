@@ -2,7 +2,6 @@ package dev.outboxrouter.bridge;
 
 import dev.outboxrouter.bridge.Codes.Definition;
 import dev.outboxrouter.bridge.Codes.Scalar;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.kafka.connect.data.ConnectSchema;
@@ -69,8 +68,10 @@ final class Pool {
         return struct(reply);
       case Definition.FIELD:
         return new Field(name(reply.next()), reply.next(), schema(reply.next()));
+      case Definition.LONE_FIELD:
+        return new Field(reply.nextText(), reply.next(), schema(reply.next()));
       case Definition.SHAPE:
-        return shape(reply);
+        return fields(reply);
       case Definition.COLUMN:
         reply.skip(1);
         return new Column(described, reply.next(), reply.next());
@@ -88,11 +89,6 @@ final class Pool {
     boolean optional = reply.next() != 0;
     boolean versioned = reply.next() != 0;
     int version = reply.next();
-    int size = reply.next();
-    List<Field> fields = new ArrayList<>(size);
-    for (int i = 0; i < size; i++) {
-      fields.add((Field) objects[reply.next()]);
-    }
     return new ConnectSchema(
         Schema.Type.STRUCT,
         optional,
@@ -101,16 +97,16 @@ final class Pool {
         versioned ? version : null,
         null,
         null,
-        List.copyOf(fields),
+        List.of(fields(reply)),
         null,
         null);
   }
 
-  private Field[] shape(Reply reply) {
+  private Field[] fields(Reply reply) {
     Field[] fields = new Field[reply.next()];
     for (int i = 0; i < fields.length; i++) {
       int id = reply.next();
-      // A member that the options drop has no field.
+      // In a shape, a member that the options drop has no field.
       if (id >= 0) {
         fields[i] = (Field) objects[id];
       }

@@ -94,7 +94,7 @@ final class Tape {
       }
       if (parent instanceof Struct) {
         if (value != null) {
-          ((Struct) parent).put(field, value);
+          put((Struct) parent, field, value);
         }
       } else if (parent instanceof ArrayList) {
         ((ArrayList<@Nullable Object>) parent).add(value);
@@ -104,6 +104,15 @@ final class Tape {
       if (entry >= Entry.OBJECT && value != null) {
         fill(value, first);
       }
+    }
+  }
+
+  /** A field with a name would have Connect join an error text for each value, in case it fails. */
+  static void put(Struct struct, Field field, @Nullable Object value) {
+    if (field.name() == null) {
+      struct.put(field, value);
+    } else {
+      struct.put(new Field(null, field.index(), field.schema()), value);
     }
   }
 

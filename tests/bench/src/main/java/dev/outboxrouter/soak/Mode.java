@@ -2,6 +2,7 @@ package dev.outboxrouter.soak;
 
 import dev.outboxrouter.traffic.OutboxTable;
 import dev.outboxrouter.traffic.Transform;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -26,6 +27,10 @@ enum Mode {
   }
 
   Transformation<SourceRecord> start() {
+    return start(Map.of());
+  }
+
+  Transformation<SourceRecord> start(Map<String, String> further) {
     Map<String, String> options =
         switch (this) {
           case EXPANSION -> Map.of(Transform.EXPAND, "true");
@@ -35,6 +40,8 @@ enum Mode {
           case EXACT_JSON -> Map.of("value.format", "json");
           case CLOUDEVENTS -> Map.of("cloudevents.mode", "structured");
         };
-    return Transform.outboxRouter(options).start();
+    var all = new HashMap<>(options);
+    all.putAll(further);
+    return Transform.outboxRouter(all).start();
   }
 }

@@ -14,6 +14,7 @@ import org.apache.kafka.connect.source.SourceRecord;
 /** Whether input that could stall a task is dealt with in under a second. */
 final class Refusals {
   private static final String BAD_ROW = "bad row";
+  private static final String DEAD_LETTER = "dead-letter";
   private static final String NO_ANSWER = "no answer within a second";
   private static final List<String> BACKTRACKING_REGEXES =
       List.of("(a+)+b", "(.*a){20}b", "(a|aa)+\\1b", "(?=(a*)*b)(.*)", "((?!b)a+)+b");
@@ -27,7 +28,9 @@ final class Refusals {
         && refuses(
             "1,001 levels after 10 MB",
             "[" + "1,".repeat(5_000_000) + "[".repeat(1_000) + "]".repeat(1_001))
-        && refuses("64 MiB and a byte", "[" + "1,".repeat(sizeLimit / 2 - 1) + "1]");
+        && refuses("64 MiB and a byte", "[" + "1,".repeat(sizeLimit / 2 - 1) + "1]")
+        && refuses("65 MiB of quoted words", "[" + "\"a\",".repeat(65 * Memory.MIB / 4) + "1]")
+        && refuses("65 MiB of Chinese", "\"" + "中".repeat(65 * Memory.MIB / 3) + "\"");
   }
 
   static boolean ofRegexesAreQuick() {
@@ -56,6 +59,9 @@ final class Refusals {
       try (var router = mode.start()) {
         refused &= outcome(name + ", " + mode, () -> router.apply(record)).equals(BAD_ROW);
       }
+      try (var router = mode.start(Map.of("route.dead.letter.topic", DEAD_LETTER))) {
+        refused &= outcome(name + ", " + mode, () -> router.apply(record)).equals(DEAD_LETTER);
+      }
     }
     return refused;
   }
@@ -66,7 +72,7 @@ final class Refusals {
         CompletableFuture.supplyAsync(
                 () -> {
                   try {
-                    return routing.get() == null ? "dropped" : "routed";
+                    return routing.get().topic().equals(DEAD_LETTER) ? DEAD_LETTER : "routed";
                   } catch (DataException e) {
                     return BAD_ROW;
                   }

@@ -17,7 +17,7 @@ final class Scaling {
   private static final int ATTEMPTS = 7;
 
   /** Leaves room for the CPU's caches and the collector. Quadratic work would give 100. */
-  private static final int WORST_FACTOR = 30;
+  private static final int WORST_FACTOR = 15;
 
   private static final List<Map.Entry<String, IntFunction<String>>> KINDS =
       List.of(
