@@ -78,6 +78,9 @@ codes! {
         NullValue = 1,
         WholeRow = 2,
         Debug = 4,
+        /// The change says which watched headers are present. Few tables ever need that, so the shim
+        /// looks only from the first whole row on.
+        Watched = 8,
     }
 
     /// The type of a cell.

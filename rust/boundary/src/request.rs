@@ -12,8 +12,9 @@ impl Change {
         self.0[0] & hint as u64 != 0
     }
 
-    pub fn watched_headers(self) -> u8 {
-        (self.0[0] >> 8) as u8
+    /// Nothing if the shim has not looked.
+    pub fn watched_headers(self) -> Option<u8> {
+        self.has(Hint::Watched).then_some((self.0[0] >> 8) as u8)
     }
 
     #[inline]

@@ -8,6 +8,7 @@ use hashbrown::hash_map::Entry;
 
 use crate::{Document, Invalid, Literal, Narrowed, Span, Visitor, strings};
 
+#[inline(never)]
 pub fn without_duplicate_keys(text: &[u16], max_depth: usize, document: &mut Document) -> Result<Vec<u16>, Invalid> {
     let mut finder = Finder { text, edits: BTreeMap::new(), last_value: 0..0 };
     document.visit(text, max_depth, &mut finder)?;

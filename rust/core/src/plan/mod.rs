@@ -27,7 +27,7 @@ const CONTROL_SCHEMAS: [&str; 5] = [
     MESSAGE_SCHEMA,
 ];
 /// Debezium's `CloudEventsConverter` needs both headers; they tell that it comes next.
-const CONVERTER_HEADERS: [&str; 2] = ["source", "op"];
+pub const CONVERTER_HEADERS: [&str; 2] = ["source", "op"];
 
 pub enum Kind {
     /// Not ours: passes unchanged.
@@ -119,11 +119,6 @@ impl Table {
             all_columns,
             spans,
         }
-    }
-
-    /// `present` has a bit for each watched header that the record has.
-    pub fn feeds_cloudevents_converter(present: u8) -> bool {
-        present.count_ones() as usize == CONVERTER_HEADERS.len()
     }
 }
 

@@ -6,7 +6,7 @@ use crate::boundary::{Hint, Level, Op, Scalar, Verdict};
 use crate::config::{ContentMode, Format};
 use crate::fault::{Fault, Reason, Stop};
 use crate::json::write;
-use crate::plan::{EventPlan, Kind, Table};
+use crate::plan::{EventPlan, Kind};
 use crate::text::quoted;
 use crate::warnings::Warning;
 
@@ -41,7 +41,7 @@ impl Job<'_> {
                         let outcome = self.dead_letter(plan, topic, reason, &cause, &error);
                         self.settle(outcome);
                     }
-                    _ if Table::feeds_cloudevents_converter(self.change.watched_headers()) => {
+                    _ if matches!(self.feeds_cloudevents_converter(), Ok(true)) => {
                         self.fail(&format!("{error} {WAY_ON} {NO_DEAD_LETTERS}"))
                     }
                     _ => self.fail(&format!("{error} {WAY_ON}")),

@@ -11,7 +11,7 @@ use crate::expand::Expander;
 use crate::fault::{Fault, Stop};
 use crate::json::{Document, write};
 use crate::metrics::Counters;
-use crate::plan::Table;
+use crate::plan::{CONVERTER_HEADERS, Table};
 use crate::router::Router;
 use crate::text::quoted;
 use crate::warnings::{LAST_TURN_NOTE, Turn, Warning};
@@ -53,6 +53,11 @@ impl<'a> Job<'a> {
 
     pub(super) fn need_whole_row(&self) -> Result<(), Stop> {
         if self.change.has(Hint::WholeRow) { Ok(()) } else { Err(Box::new(Fault::NeedsWholeRow)) }
+    }
+
+    pub(super) fn feeds_cloudevents_converter(&self) -> Result<bool, Stop> {
+        let present = self.change.watched_headers().ok_or(Fault::NeedsWholeRow)?;
+        Ok(present.count_ones() as usize == CONVERTER_HEADERS.len())
     }
 
     /// Logs a sentence about the event, unless too many of its kind were logged of late.

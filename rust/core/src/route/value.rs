@@ -10,7 +10,7 @@ use crate::config::Format;
 use crate::expand::{Expansion, Role, Settings, Unexpanded};
 use crate::fault::{Reason, Stop, bad_column};
 use crate::json::{Invalid, Span, without_mark, write};
-use crate::plan::{EventPlan, Table};
+use crate::plan::EventPlan;
 use crate::text::{self, quoted};
 use crate::warnings::Warning;
 
@@ -213,13 +213,11 @@ impl<'a> Job<'a> {
     ) -> Result<Option<Expansion>, Stop> {
         let bad = |reason, problem| Err(bad_column(reason, &plan.payload.name, problem));
         match self.scratch.expander.expand(json, role, settings, &mut self.scratch.document, self.reply) {
-            Ok(Expansion { schema: None, .. }) if Table::feeds_cloudevents_converter(self.change.watched_headers()) => {
-                bad(
-                    Reason::SchemalessPayload,
-                    "holds JSON that no Connect schema fits, such as an array of mixed types, and Debezium's \
+            Ok(Expansion { schema: None, .. }) if self.feeds_cloudevents_converter()? => bad(
+                Reason::SchemalessPayload,
+                "holds JSON that no Connect schema fits, such as an array of mixed types, and Debezium's \
                  CloudEventsConverter would turn that into a tombstone. Use cloudevents.mode in its place and restart the task to route it",
-                )
-            }
+            ),
             Ok(expansion) => {
                 self.went_schemaless = expansion.schema.is_none();
                 Ok(Some(expansion))

@@ -165,10 +165,11 @@ impl Table {
         };
         let is_present = |name: &Text| record.headers.iter().any(|(other, _)| other == name);
         let present = self.watched_headers.iter().rfold(0, |bits, name| bits << 1 | u64::from(is_present(name)));
-        let first = u64::from(self.number) << 32 | u64::from(letter) << 16 | present << 8 | u64::from(hints);
+        let is_whole = hints & Hint::WholeRow as u8 != 0;
+        let watched = if is_whole { present << 8 | Hint::Watched as u64 } else { 0 };
+        let first = u64::from(self.number) << 32 | u64::from(letter) << 16 | watched | u64::from(hints);
         let time = |time| if let Value::Long(millis) = time { millis } else { i64::MIN } as u64;
         let mut request = RequestWriter::default();
-        let is_whole = hints & Hint::WholeRow as u8 != 0;
         for (column, limit) in &self.reads[usize::from(is_whole)] {
             column.read(record).write(&mut request, *limit as usize);
         }

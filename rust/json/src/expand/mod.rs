@@ -8,7 +8,8 @@ mod shape;
 mod tape;
 mod tree;
 
-use hashbrown::HashMap;
+use hashbrown::DefaultHashBuilder;
+use indexmap::IndexMap;
 pub use names::NameStyle;
 
 use crate::{Document, Invalid};
@@ -76,7 +77,9 @@ pub enum Unexpanded {
 pub struct Expander {
     tree: Tree,
     /// By their whole signature, never by its hash alone.
-    shapes: HashMap<Box<[u8]>, Shape>,
+    shapes: IndexMap<Box<[u8]>, Shape, DefaultHashBuilder>,
+    /// Events come in runs of one shape, and comparing with that spares the hash.
+    latest: usize,
 }
 
 impl Expander {
@@ -89,7 +92,7 @@ impl Expander {
     }
 
     pub fn forget(&mut self) {
-        self.shapes = HashMap::new();
+        self.shapes = IndexMap::default();
     }
 
     /// Writes the tape into the reply. On failure the reply's ops are as they were.
@@ -153,18 +156,14 @@ impl Expander {
             Role::Event => kind::EVENT,
             Role::Envelope { .. } => kind::ENVELOPE | kind::SCHEMALESS,
         });
-        let shape = match self.shapes.get(self.tree.signature()) {
-            Some(shape) => shape,
-            None => {
-                if self.tree.find_duplicate_keys() {
-                    return Err(Unshaped::DuplicateKeys);
-                }
-                let shape = shape::compile(&self.tree, settings, reply)?;
-                let signature = self.tree.signature();
-                reply.charge(signature.len() + shape.fixes.len() + size_of_val(&*shape.namesakes));
-                self.shapes.entry(signature.into()).or_insert(shape)
-            }
-        };
+        let signature = self.tree.signature();
+        if self.shapes.get_index(self.latest).is_none_or(|(latest, _)| **latest != *signature) {
+            self.latest = match self.shapes.get_index_of(signature) {
+                Some(index) => index,
+                None => self.add_shape(settings, reply)?,
+            };
+        }
+        let shape = &self.shapes[self.latest];
         if !shape.fixes.is_empty() {
             tape::fix(reply, tape, &shape.fixes, &self.tree);
         }
@@ -172,5 +171,16 @@ impl Expander {
             return Err(Unshaped::KeyCollision);
         }
         Ok((shape.id, shape.schema))
+    }
+
+    #[inline(never)]
+    fn add_shape(&mut self, settings: &Settings, reply: &mut Reply) -> Result<usize, Unshaped> {
+        if self.tree.find_duplicate_keys() {
+            return Err(Unshaped::DuplicateKeys);
+        }
+        let shape = shape::compile(&self.tree, settings, reply)?;
+        let signature = self.tree.signature();
+        reply.charge(signature.len() + shape.fixes.len() + size_of_val(&*shape.namesakes));
+        Ok(self.shapes.insert_full(signature.into(), shape).0)
     }
 }

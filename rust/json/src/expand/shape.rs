@@ -44,7 +44,6 @@ enum Type {
     Array,
 }
 
-#[inline(never)]
 pub fn compile(tree: &Tree, settings: &Settings, reply: &mut Reply) -> Result<Shape, Unshaped> {
     let compiler =
         Compiler { tree, settings, in_payload: in_payload(tree), shares: tree.nodes.len() <= MAX_SHARED_NODES };

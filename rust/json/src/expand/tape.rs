@@ -43,6 +43,7 @@ fn digits(entry: Entry, bits: u64, spelling: Option<&String>, chars: &[u16]) -> 
 }
 
 /// Gives each node with a decimal the scale that all of its numbers fit.
+#[inline(never)]
 pub fn measure_decimals(reply: &Reply, start: usize, tree: &mut Tree) {
     for (index, words) in reply.words[start..].chunks_exact(3).enumerate() {
         let (entry, node, bits) = read(words);
@@ -84,6 +85,7 @@ pub fn fix(reply: &mut Reply, start: usize, fixes: &[u8], tree: &Tree) {
 }
 
 /// Whether two members that share a name stand in one object.
+#[inline(never)]
 pub fn has_collision(reply: &Reply, start: usize, tree: &Tree, namesakes: &[(NodeId, NodeId)]) -> bool {
     let mut names: Vec<_> = (0..tree.nodes.len()).collect();
     for &(member, first) in namesakes {

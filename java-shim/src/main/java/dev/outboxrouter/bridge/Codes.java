@@ -54,6 +54,7 @@ final class Codes {
     static final int NULL_VALUE = 1;
     static final int WHOLE_ROW = 2;
     static final int DEBUG = 4;
+    static final int WATCHED = 8;
 
     private Hint() {}
   }

@@ -25,6 +25,7 @@ final class Table {
   private final @Nullable Read quickReads;
   private final @Nullable Read wholeRowReads;
   private final String[] watchedHeaders;
+  private boolean watches;
 
   /** What moves into the message by reference. */
   final Column key;
@@ -87,8 +88,11 @@ final class Table {
 
   /** The first word of the record's change. */
   long change(ConnectRecord<?> record, int hints) {
-    int present = watchedHeaders.length == 0 ? 0 : presentHeaders(record);
-    return number << 32 | letter(operation.read(record)) << 16 | present << 8 | hints;
+    if ((hints & Hint.WHOLE_ROW) != 0) {
+      watches = true;
+    }
+    int watched = watches ? presentHeaders(record) << 8 | Hint.WATCHED : 0;
+    return number << 32 | letter(operation.read(record)) << 16 | watched | hints;
   }
 
   @Nullable Long readTime(ConnectRecord<?> record) {
@@ -124,6 +128,9 @@ final class Table {
   }
 
   private int presentHeaders(ConnectRecord<?> record) {
+    if (watchedHeaders.length == 0) {
+      return 0;
+    }
     int present = 0;
     for (Header header : record.headers()) {
       for (int i = 0; i < watchedHeaders.length; i++) {
