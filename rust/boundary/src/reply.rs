@@ -159,6 +159,10 @@ impl Reply {
         }
     }
 
+    pub fn slice_expr(&mut self, column: Id, part: std::ops::Range<usize>) {
+        self.put([Expr::Slice as u32, part.start as u32, part.end as u32, Expr::Column as u32, column]);
+    }
+
     pub fn long_expr(&mut self, value: i64) {
         self.put([Expr::Long as u32, value as u32, (value >> 32) as u32]);
     }

@@ -13,7 +13,8 @@ pub fn utf16(text: &str) -> Vec<u16> {
 
 /// Lone surrogates become U+FFFD.
 pub fn string(units: &[u16]) -> String {
-    let mut bytes = vec![0; units.len()];
+    // Not zeros, since calloc is several times slower than malloc for short texts.
+    let mut bytes = vec![b' '; units.len()];
     let (read, written) = encoding_rs::mem::convert_utf16_to_utf8_partial(units, &mut bytes);
     bytes.resize(written + 3 * (units.len() - read), 0);
     let length = written + encoding_rs::mem::convert_utf16_to_utf8(&units[read..], &mut bytes[written..]);

@@ -292,9 +292,7 @@ impl<'a> Job<'a> {
         }
         match text.column {
             Some(column) if part.len() == text.units.len() => self.reply.put([Expr::Column as u32, column]),
-            Some(column) => {
-                self.reply.put([Expr::Slice as u32, part.start as u32, part.end as u32, Expr::Column as u32, column])
-            }
+            Some(column) => self.reply.slice_expr(column, part.clone()),
             None => self.reply.text_expr(&text.units[part.clone()]),
         }
         if !splice.is_bare() {

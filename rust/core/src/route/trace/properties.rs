@@ -5,8 +5,6 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
-const BLANKS: [char; 3] = [' ', '\t', '\u{c}'];
-
 pub type Entries<'a> = SmallVec<[(Cow<'a, str>, Cow<'a, str>); 2]>;
 
 /// Entries with a malformed escape are left out.
@@ -14,7 +12,7 @@ pub fn read(mut text: &str) -> Entries<'_> {
     let mut entries = Entries::new();
     while !text.is_empty() {
         let first = next_line(&mut text);
-        if first.is_empty() || first.starts_with(['#', '!']) {
+        if matches!(first.as_bytes(), [] | [b'#' | b'!', ..]) {
             continue;
         }
         if !continues(first) {
@@ -35,7 +33,17 @@ pub fn read(mut text: &str) -> Entries<'_> {
 fn next_line<'a>(text: &mut &'a str) -> &'a str {
     let (line, rest) = text.split_at(memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len()));
     *text = rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or_default();
-    line.trim_start_matches(BLANKS)
+    after_blanks(line)
+}
+
+#[inline]
+fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | 0xc)
+}
+
+#[inline]
+fn after_blanks(text: &str) -> &str {
+    &text[text.bytes().position(|byte| !is_blank(byte)).unwrap_or(text.len())..]
 }
 
 fn continues(line: &str) -> bool {
@@ -45,20 +53,21 @@ fn continues(line: &str) -> bool {
 fn entry(line: &str) -> Option<(Cow<'_, str>, Cow<'_, str>)> {
     let mut escaped = false;
     let ends_key = |byte: u8| {
-        let ends = !escaped && matches!(byte, b'=' | b':' | b' ' | b'\t' | 0xc);
+        let ends = !escaped && (matches!(byte, b'=' | b':') || is_blank(byte));
         escaped = !escaped && byte == b'\\';
         ends
     };
     let (key, rest) = line.split_at(line.bytes().position(ends_key).unwrap_or(line.len()));
-    let rest = rest.trim_start_matches(BLANKS);
-    let value = rest.strip_prefix(['=', ':']).unwrap_or(rest).trim_start_matches(BLANKS);
-    Some((unescape(key)?, unescape(value)?))
+    let rest = after_blanks(rest);
+    let value = after_blanks(&rest[usize::from(matches!(rest.as_bytes(), [b'=' | b':', ..]))..]);
+    match memchr::memchr(b'\\', line.as_bytes()) {
+        None => Some((key.into(), value.into())),
+        Some(_) => Some((unescape(key)?, unescape(value)?)),
+    }
 }
 
+#[cold]
 fn unescape(text: &str) -> Option<Cow<'_, str>> {
-    if memchr::memchr(b'\\', text.as_bytes()).is_none() {
-        return Some(text.into());
-    }
     let mut value = Vec::with_capacity(text.len());
     let mut units = text.encode_utf16();
     while let Some(unit) = units.next() {
