@@ -3,8 +3,10 @@ package dev.outboxrouter.bridge;
 import dev.outboxrouter.RouterFault;
 import dev.outboxrouter.bridge.Codes.Area;
 import dev.outboxrouter.bridge.Codes.Status;
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Objects;
 
 /**
  * Owns one native session and its memory. A view is valid only until its area moves or the port is
@@ -12,6 +14,12 @@ import java.nio.ByteOrder;
  * a time.
  */
 final class Port {
+  static {
+    // This loads the internal classes that a buffer's methods name. Until something does, the JIT of
+    // JDK 17 inlines no access to a buffer, and what it compiles by then stays a fifth slower.
+    Objects.requireNonNull(Buffer.class.getDeclaredMethods());
+  }
+
   private long handle;
 
   private Port(long handle) {
