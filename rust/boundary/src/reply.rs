@@ -8,7 +8,15 @@ pub struct Reply {
     pub words: Vec<u32>,
     pub chars: Vec<u16>,
     pub(crate) pool: Pool,
-    answer: u64,
+    answer: Answer,
+}
+
+/// Apart until the end: reading a word of which a byte was just written stalls the CPU.
+#[derive(Default)]
+struct Answer {
+    verdict: u32,
+    moves: u32,
+    topic: Id,
 }
 
 impl Reply {
@@ -17,25 +25,25 @@ impl Reply {
         self.chars.clear();
         self.words.clear();
         self.words.push(0);
-        self.answer = 0;
+        self.answer = Answer::default();
     }
 
     /// Takes back every op. The chars stay, since definitions may refer to them.
     pub fn retract(&mut self) {
         self.words.truncate(1);
-        self.answer = 0;
+        self.answer = Answer::default();
     }
 
     #[inline(always)]
     pub fn finish(&mut self) -> u64 {
-        if self.words.len() == 1 && self.pool.unsent.is_empty() {
-            return self.answer;
-        }
+        let Answer { verdict, moves, topic } = self.answer;
+    let answer = u64::from(moves | verdict << 8) | u64::from(topic) << 32;
+    if self.words.len() == 1 && self.pool.unsent.is_empty() { return answer; }
         self.words.push(Op::End as u32);
         if !self.pool.unsent.is_empty() {
             self.send_definitions();
         }
-        self.answer | Status::Written as u64
+        answer | Status::Written as u64
     }
 
     #[cold]
@@ -54,22 +62,23 @@ impl Reply {
 
     #[inline(always)]
     pub fn decide(&mut self, verdict: Verdict) {
-        self.answer = (verdict as u64) << 8;
+        self.answer.verdict = verdict as u32;
     }
 
     #[inline(always)]
     pub fn is_final(&self) -> bool {
-        (self.answer >> 8) as u8 != Verdict::Resend as u8
+        self.answer.verdict != Verdict::Resend as u32
     }
 
     #[inline(always)]
     pub fn moves(&mut self, columns: Moves) {
-        self.answer |= columns as u64;
+        self.answer.moves |= columns as u32;
     }
 
     #[inline(always)]
     pub fn emit(&mut self, topic: Id) {
-        self.answer |= (Verdict::Emit as u64) << 8 | u64::from(topic) << 32;
+        self.decide(Verdict::Emit);
+self.answer.topic = topic;
     }
 
     #[inline(always)]

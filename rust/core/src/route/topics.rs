@@ -1,6 +1,6 @@
 //! An event's topic, remembered for each route value.
 
-use std::hash::{BuildHasher, Hasher};
+use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
@@ -52,14 +52,15 @@ impl Routes {
     }
 }
 
-/// Cells carry their own lengths, so this spares the slice's. Pairs of words are hashed without a call.
+/// Pairs of words are hashed apart, so that the CPU works on all at once. Cells carry their own lengths.
 #[inline(always)]
 fn hash(seed: &DefaultHashBuilder, key: &[u64]) -> u64 {
-    let mut hasher = seed.build_hasher();
     let (pairs, last) = key.as_chunks();
-    pairs.iter().for_each(|&[low, high]| hasher.write_u128(u128::from(low) | u128::from(high) << 64));
-    hasher.write_u128(last.first().map_or(0, |&word| word.into()));
-    hasher.finish()
+    let mut hash = last.first().map_or(0, |&word| seed.hash_one(word));
+    for &[low, high] in pairs {
+        hash = hash.rotate_left(23) ^ seed.hash_one(u128::from(low) | u128::from(high) << 64);
+    }
+    hash
 }
 
 impl Job<'_> {
