@@ -37,8 +37,10 @@ impl Reply {
     #[inline(always)]
     pub fn finish(&mut self) -> u64 {
         let Answer { verdict, moves, topic } = self.answer;
-    let answer = u64::from(moves | verdict << 8) | u64::from(topic) << 32;
-    if self.words.len() == 1 && self.pool.unsent.is_empty() { return answer; }
+        let answer = u64::from(moves | verdict << 8) | u64::from(topic) << 32;
+        if self.words.len() == 1 && self.pool.unsent.is_empty() {
+            return answer;
+        }
         self.words.push(Op::End as u32);
         if !self.pool.unsent.is_empty() {
             self.send_definitions();
@@ -78,7 +80,7 @@ impl Reply {
     #[inline(always)]
     pub fn emit(&mut self, topic: Id) {
         self.decide(Verdict::Emit);
-self.answer.topic = topic;
+        self.answer.topic = topic;
     }
 
     #[inline(always)]

@@ -18,7 +18,9 @@ impl Port {
 
     #[inline]
     pub fn route(&mut self, change: Change, words: usize) -> u64 {
-        assert!(!cfg!(feature = "provoke-panic"), "provoked for a test");
+        if cfg!(feature = "provoke-panic") {
+            panic!("provoked for a test");
+        }
         let answer = self.session.route(change, &self.request[..words]);
         self.noting_move(answer)
     }
