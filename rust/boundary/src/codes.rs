@@ -205,8 +205,8 @@ codes! {
         /// id and a limit; the name ids of the watched headers; and the headers, each a name id and
         /// a column id. Reads and headers stand last to first, as the shim chains them.
         Table = 10,
-/// A field whose name is no object of the pool: text, index in its struct, schema id.
-LoneField = 11,
+        /// A field whose name is no object of the pool: text, index in its struct, schema id.
+        LoneField = 11,
     }
 
     /// What a column reads that is no field of the value.

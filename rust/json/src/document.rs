@@ -101,7 +101,7 @@ impl Document {
         self.walk(MAX_DEPTH, &mut Checker)
     }
 
-    pub fn visit(&mut self, text: &[u16], max_depth: usize, visitor: &mut impl Visitor) -> Result<(), Invalid> {
+    pub(crate) fn visit(&mut self, text: &[u16], max_depth: usize, visitor: &mut impl Visitor) -> Result<(), Invalid> {
         self.load(text)?;
         self.walk(max_depth, visitor)
     }

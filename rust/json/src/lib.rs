@@ -5,14 +5,15 @@
 
 mod document;
 mod duplicates;
-pub mod escapes;
+mod escapes;
 pub mod expand;
 mod members;
 mod narrowed;
 pub mod strings;
 pub mod write;
 
-pub use document::{Document, Invalid, Literal, MAX_BYTES, MAX_DEPTH, Span, Visitor, without_mark};
-pub use duplicates::without_duplicate_keys;
+pub use document::{Document, Invalid, MAX_BYTES, MAX_DEPTH, Span, without_mark};
+use document::{Literal, Visitor};
+use duplicates::without_duplicate_keys;
 pub use members::Members;
-pub use narrowed::Narrowed;
+use narrowed::Narrowed;

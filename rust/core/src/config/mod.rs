@@ -65,6 +65,8 @@ pub struct Config {
     pub spans_need_context: bool,
 }
 
+pub const MONGODB_ADVICE: &str = "MongoDB, which this router does not serve. Use Debezium's \
+                                  io.debezium.connector.mongodb.transforms.outbox.MongoEventRouter";
 pub const PLACEMENT_OPTION: &str = "table.fields.additional.placement";
 pub const REPLACEMENT_OPTION: &str = "route.topic.replacement";
 

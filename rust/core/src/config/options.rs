@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::{MONGODB_ADVICE, PLACEMENT_OPTION, REPLACEMENT_OPTION};
 use super::{catalog, placement};
 use crate::cloudevents::is_source;
 use crate::text::{quoted, trim};
@@ -76,9 +77,7 @@ impl Options {
 
 fn check(name: &str, value: &str) -> Result<(), String> {
     if name.starts_with("collection.") {
-        return Err("it is for MongoDB, which this router does not serve. Use Debezium's \
-                    io.debezium.connector.mongodb.transforms.outbox.MongoEventRouter"
-            .into());
+        return Err(format!("it is for {MONGODB_ADVICE}"));
     }
     let Some(spec) = catalog::find(name) else {
         return Ok(());
@@ -95,9 +94,9 @@ fn check(name: &str, value: &str) -> Result<(), String> {
         };
     }
     match name {
-        "table.fields.additional.placement" => placement::parse(value).map(drop),
+        PLACEMENT_OPTION => placement::parse(value).map(drop),
         "route.topic.regex" => Pattern::new(value).map(drop),
-        "route.topic.replacement" => Template::parse(value, None).map(drop),
+        REPLACEMENT_OPTION => Template::parse(value, None).map(drop),
         "route.dead.letter.topic" if !topic::is_legal(value) => {
             Err(format!("{} is no legal topic name. Use {}", quoted(value), topic::LEGAL_NAMES))
         }

@@ -76,7 +76,7 @@ impl EventPlan {
             binder.read(&mut plan.key, UNLIMITED);
         }
         if let Some(column) = &mut plan.trace_context {
-            binder.read(column, LABEL_LIMIT);
+            binder.read(column, UNLIMITED);
         }
         if let Some(name) = &config.time {
             let mut column = binder.required(name)?;

@@ -13,7 +13,7 @@ pub use event::EventPlan;
 use schema::Field;
 
 use crate::boundary::{Cell, Id, Reply, Source};
-use crate::config::Config;
+use crate::config::{Config, MONGODB_ADVICE};
 use crate::json::MAX_BYTES;
 use crate::router::Router;
 
@@ -33,7 +33,7 @@ pub enum Kind {
     /// Not ours: passes unchanged.
     Foreign,
     /// Ours by the options, but beyond this router. With the reason.
-    Unserved(&'static str),
+    Unserved(String),
     Changes,
     Messages(MessageSlots),
 }
@@ -130,16 +130,12 @@ fn classify<'a>(value: &'a Field, config: &Config) -> (Kind, Option<(&'a Field, 
     } else if value.name_ends_with(".Envelope") {
         match value.field("after") {
             Some((index, after)) if after.connect_type == "STRUCT" => (Kind::Changes, Some((after, Some(index)))),
-            Some((_, after)) if after.connect_type == "STRING" => (
-                Kind::Unserved(
-                    "it is from MongoDB, which this router does not serve. Use Debezium's \
-                     io.debezium.connector.mongodb.transforms.outbox.MongoEventRouter",
-                ),
-                None,
-            ),
+            Some((_, after)) if after.connect_type == "STRING" => {
+                (Kind::Unserved(format!("it is from {MONGODB_ADVICE}")), None)
+            }
             _ => (
                 Kind::Unserved(
-                    "its envelope has no row in 'after'. Put the router before any transform that removes it",
+                    "its envelope has no row in 'after'. Put the router before any transform that removes it".into(),
                 ),
                 None,
             ),
@@ -151,7 +147,7 @@ fn classify<'a>(value: &'a Field, config: &Config) -> (Kind, Option<(&'a Field, 
     } else {
         let reason = "table.input.format=row needs values that are structs with a schema. Keep other records \
                       from the router with a predicate";
-        (Kind::Unserved(reason), None)
+        (Kind::Unserved(reason.into()), None)
     }
 }
 

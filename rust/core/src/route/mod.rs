@@ -35,7 +35,7 @@ pub fn route(mut job: Job<'_>) {
         _ if job.change.has(Hint::NullValue) => job.drop_record(Dropped::Tombstone),
         Kind::Changes => job.row_change(),
         Kind::Foreign => job.pass(),
-        Kind::Unserved(reason) => Err(fatal(*reason)),
+        Kind::Unserved(reason) => Err(fatal(reason)),
         Kind::Messages(slots) => return message::route(job, slots),
     };
     job.settle(outcome)

@@ -99,7 +99,7 @@ impl Job<'_> {
 }
 
 fn read_context(text: &str) -> Entries<'_> {
-    let text = text.strip_prefix("\u{feff}").unwrap_or(text);
+    let text = text.trim_start_matches('\u{feff}');
     let bare = text.trim_ascii();
     if is_traceparent(bare) { smallvec::smallvec![(PARENT.into(), bare.into())] } else { properties::read(text) }
 }

@@ -14,7 +14,7 @@ const MAX_CHARS: usize = 16_384;
 #[derive(Debug, thiserror::Error)]
 pub enum TooComplex {
     #[error("is longer than {MAX_BACKTRACKED_CHARS} characters, the limit for a route.topic.regex that backtracks")]
-    Long,
+    TooLongToBacktrack,
     #[error("is longer than {MAX_CHARS} characters, the limit for any route value")]
     TooLong,
     #[error("makes route.topic.regex backtrack more than {MAX_BACKTRACKS} times")]
@@ -52,7 +52,7 @@ impl Pattern {
     /// `RegexRouter` tests the whole value but replaces the first match, which may be shorter.
     pub fn first_match_if_whole<'a>(&self, value: &'a str) -> Result<Option<Captures<'a, str>>, TooComplex> {
         if self.backtracks && value.chars().nth(MAX_BACKTRACKED_CHARS).is_some() {
-            return Err(TooComplex::Long);
+            return Err(TooComplex::TooLongToBacktrack);
         }
         if value.chars().nth(MAX_CHARS).is_some() {
             return Err(TooComplex::TooLong);

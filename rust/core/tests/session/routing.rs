@@ -95,6 +95,27 @@ fn a_trace_context_becomes_a_header_but_never_a_second_one() {
 }
 
 #[test]
+fn a_trace_context_is_forwarded_whatever_surrounds_it() {
+    let parent = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01";
+    let forms = ["\u{feff}\u{feff}@", " @\n", "note=é\ntraceparent=@", "TraceParent : @ ", "traceparent=\\\n @"];
+    let long = format!("traceparent=@\nbaggage={}", "x".repeat(70_000));
+    for form in forms.into_iter().chain([&*long]) {
+        let record = Record::insert("{}").with(Field::new("tracingspancontext", &*form.replace('@', parent)));
+        assert_eq!(route(&[], &record).header("traceparent"), Some(&parent.into()), "{form:.30}");
+    }
+}
+
+#[test]
+fn a_traceparent_with_a_wrong_character_anywhere_is_ignored() {
+    let parent = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01";
+    for (at, wrong) in (0..parent.len()).flat_map(|at| ["/", ":", "`", "g", "A"].map(|wrong| (at, wrong))) {
+        let context = [&parent[..at], wrong, &parent[at + 1..]].concat();
+        let record = Record::insert("{}").with(Field::new("tracingspancontext", &*context));
+        assert_eq!(route(&[], &record).header("traceparent"), None, "{context}");
+    }
+}
+
+#[test]
 fn each_bad_row_has_its_reason() {
     for (option, column, expected) in [
         (None, Field::new("aggregatetype", Value::Null), "null_route"),

@@ -1,5 +1,6 @@
 //! The objects that the core defines. Using an id of the wrong kind, or one not yet defined, panics.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::rc::Rc;
 
@@ -40,6 +41,7 @@ pub struct Table {
     /// The quick reads and the whole row's, with their limits.
     reads: [Vec<(Column, u32)>; 2],
     watched_headers: Vec<Text>,
+    watches: Cell<bool>,
     pub headers: Vec<(Text, Column)>,
 }
 
@@ -136,6 +138,7 @@ impl Pool {
             key: self.column(words),
             payload: self.column(words),
             reads: std::array::from_fn(|_| reversed(words.counted(|words| (self.column(words), words.word())))),
+            watches: Cell::new(false),
             watched_headers: words.counted(|words| self.text(words.word())),
             headers: reversed(words.counted(|words| (self.text(words.word()), self.column(words)))),
         }
@@ -166,7 +169,8 @@ impl Table {
         let is_present = |name: &Text| record.headers.iter().any(|(other, _)| other == name);
         let present = self.watched_headers.iter().rfold(0, |bits, name| bits << 1 | u64::from(is_present(name)));
         let is_whole = hints & Hint::WholeRow as u8 != 0;
-        let watched = if is_whole { present << 8 | Hint::Watched as u64 } else { 0 };
+        self.watches.set(self.watches.get() || is_whole);
+        let watched = if self.watches.get() { present << 8 | Hint::Watched as u64 } else { 0 };
         let first = u64::from(self.number) << 32 | u64::from(letter) << 16 | watched | u64::from(hints);
         let time = |time| if let Value::Long(millis) = time { millis } else { i64::MIN } as u64;
         let mut request = RequestWriter::default();

@@ -144,7 +144,6 @@ final class Ops {
       case Op.REMOVE_HEADER:
         headers.remove(pool.text(reply.next()));
         break;
-
       case Op.LOG:
         log();
         break;

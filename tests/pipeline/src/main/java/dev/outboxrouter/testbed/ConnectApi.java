@@ -65,10 +65,6 @@ public final class ConnectApi {
     send("PUT", path(connector, "/resume"), "");
   }
 
-  public void restartTask(String connector) {
-    send("POST", path(connector, "/tasks/0/restart"), "");
-  }
-
   /** The committed offset of a connector with one source partition, or a missing node. */
   public JsonNode offset(String connector) {
     return get(path(connector, "/offsets")).at("/offsets/0/offset");
