@@ -3,6 +3,7 @@ package dev.outboxrouter.contract.differential;
 import static dev.outboxrouter.contract.support.Description.ANY_STRUCT_OPTIONALITY;
 import static dev.outboxrouter.contract.support.Description.EXACT;
 import static dev.outboxrouter.contract.support.Description.MERGED_FIELDS_SORTED;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.outboxrouter.contract.support.Dice;
 import dev.outboxrouter.contract.support.Routers;
@@ -27,7 +28,8 @@ final class Comparison {
     private static final long serialVersionUID = 1;
 
     UnlistedDifference(String message, Throwable cause) {
-      super(message, cause);
+      // Surefire cuts a message off at a lone surrogate.
+      super(new String(message.getBytes(UTF_8), UTF_8), cause);
     }
   }
 

@@ -42,10 +42,13 @@ final class ExpansionModel {
       traits.add(Difference.TOP_LEVEL_ARRAY);
     }
     Schema schema = schemaOf(List.of(root), options.payloadColumn());
-    expanded =
-        traits.contains(Difference.SCHEMALESS)
-            ? new SchemaAndValue(null, schemaless(root))
-            : new SchemaAndValue(schema, value(root, schema));
+    if (traits.contains(Difference.SCHEMALESS)) {
+      // Maps share no fields, so keys collide only within one of them.
+      traits.remove(Difference.KEY_COLLISION);
+      expanded = new SchemaAndValue(null, schemaless(root));
+    } else {
+      expanded = new SchemaAndValue(schema, value(root, schema));
+    }
   }
 
   /** The one schema of all values that stand at one place. */
