@@ -40,8 +40,10 @@ impl Pool {
         self.next_id(bytes)
     }
 
-    /// Takes back the definition from `start` on if there is such an object already.
-    fn share(&mut self, start: usize) -> Id {
+    /// The id for the definition that `parts` make. It is taken back if there is such an object already.
+    fn share(&mut self, parts: &[&[u32]]) -> Id {
+        let start = self.unsent.len();
+        parts.iter().for_each(|part| self.unsent.extend_from_slice(part));
         let definition = &self.unsent[start..];
         if !self.unshared {
             let id = *self.objects.entry_ref(definition).or_insert(self.count);
@@ -77,18 +79,12 @@ impl Reply {
 
     /// The id for a [`Definition`] with its words.
     pub fn define(&mut self, definition: &[u32]) -> Id {
-        let start = self.pool.unsent.len();
-        self.pool.unsent.extend_from_slice(definition);
-        self.pool.share(start)
+        self.pool.share(&[definition])
     }
 
     /// For a definition that ends with a count and as many ids.
     pub fn define_list(&mut self, head: &[u32], ids: &[Id]) -> Id {
-        let start = self.pool.unsent.len();
-        for part in [head, &[ids.len() as u32], ids] {
-            self.pool.unsent.extend_from_slice(part);
-        }
-        self.pool.share(start)
+        self.pool.share(&[head, &[ids.len() as u32], ids])
     }
 
     #[inline]

@@ -13,7 +13,7 @@ pub fn utf16(text: &str) -> Vec<u16> {
 
 /// Lone surrogates become U+FFFD.
 pub fn string(units: &[u16]) -> String {
-    // Not zeros, since calloc is several times slower than malloc for short texts.
+    // Not zeros, which would call calloc: that stood out in profiles of short texts.
     let mut bytes = vec![b' '; units.len()];
     let (read, written) = encoding_rs::mem::convert_utf16_to_utf8_partial(units, &mut bytes);
     bytes.resize(written + 3 * (units.len() - read), 0);

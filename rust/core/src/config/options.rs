@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{MONGODB_ADVICE, PLACEMENT_OPTION, REPLACEMENT_OPTION};
-use super::{catalog, placement};
+use super::{MONGODB_ADVICE, PLACEMENT_OPTION, REPLACEMENT_OPTION, catalog, placement};
 use crate::cloudevents::is_source;
 use crate::text::{quoted, trim};
 use crate::topic::{self, Pattern, Template};

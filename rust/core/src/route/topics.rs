@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
+use smallvec::SmallVec;
 
 use super::Job;
 use crate::boundary::{Cell, Id, Level, NO_ID};
@@ -12,7 +13,6 @@ use crate::plan::{Column, EventPlan};
 use crate::text::quoted;
 use crate::topic::{self, LEGAL_NAMES, NoTopic, TooComplex};
 use crate::warnings::Warning;
-use smallvec::SmallVec;
 
 #[derive(Clone, Copy)]
 pub struct Route {

@@ -3,9 +3,8 @@
 use super::number::{self, Number};
 use super::tree::{Key, Kinds, NodeId, Place, ROOT, Tree, kind};
 use super::{Inexact, names, tape};
-use crate::escapes;
-use crate::{Literal, Narrowed, Span, Visitor};
-use outbox_router_boundary::{Entry, Reply};
+use crate::{Literal, Narrowed, Span, Visitor, escapes};
+use outbox_router_boundary::{Entry, Reply, text};
 
 pub struct Recorder<'a> {
     text: &'a [u16],
@@ -110,7 +109,7 @@ impl<'a> Recorder<'a> {
 
     #[cold]
     fn unusual_number(&mut self, span: Span) {
-        let digits = outbox_router_boundary::text::string(&self.text[span.clone()]);
+        let digits = text::string(&self.text[span.clone()]);
         let inexact = if span.start < self.payload_end { self.inexact } else { Inexact::String };
         match (number::read(&digits), inexact) {
             (Number::Integer(value), _) => self.integer(value),

@@ -2,7 +2,7 @@
 
 use super::number;
 use super::tree::{NodeId, Tree, kind};
-use outbox_router_boundary::{Entry, Reply};
+use outbox_router_boundary::{Entry, Reply, text};
 
 /// What to change in a node's entries, as bits.
 pub mod fix {
@@ -35,9 +35,7 @@ fn digits(entry: Entry, bits: u64, spelling: Option<&String>, chars: &[u16]) -> 
         Entry::Int | Entry::Long => Some((bits as i64).to_string()),
         Entry::Double if spelling.is_some() => spelling.cloned(),
         Entry::Double => Some(zmij::Buffer::new().format(f64::from_bits(bits)).to_owned()),
-        Entry::Decimal => {
-            Some(outbox_router_boundary::text::string(&chars[bits as u32 as usize..][..(bits >> 32) as usize]))
-        }
+        Entry::Decimal => Some(text::string(&chars[bits as u32 as usize..][..(bits >> 32) as usize])),
         _ => None,
     }
 }

@@ -15,9 +15,8 @@ import java.util.Objects;
  */
 final class Port {
   static {
-    // This loads the internal classes that a buffer's methods name. Until something does, the JIT
-    // of
-    // JDK 17 inlines no access to a buffer, and what it compiles by then stays a fifth slower.
+    // Loads the internal classes that a buffer's methods name. Until something does, JDK 17's JIT
+    // inlines no access to a buffer, and what it compiles by then stays a fifth slower.
     Objects.requireNonNull(Buffer.class.getDeclaredMethods());
   }
 
