@@ -109,7 +109,7 @@ impl Job<'_> {
             is_legal,
         };
         let key = self.row.words_before(plan.route_slots);
-        self.reply.charge(size_of_val(key));
+        self.reply.charge(size_of::<(Key, Route)>() + size_of_val(key));
         self.caches.routes.insert(key, route);
         Ok(route)
     }
