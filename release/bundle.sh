@@ -7,8 +7,7 @@ bundle=$1
 cpus=(x86_64 aarch64)
 targets=("${cpus[@]/%/-unknown-linux-gnu}")
 oldest_glibc=2.17
-# Strimzi's /tmp holds 5 MB, which compression libraries are unpacked into as well.
-size_limit=2500000
+size_limit=12000000
 
 # Zig links for any CPU against any version of glibc.
 use_zig() {

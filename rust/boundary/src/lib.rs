@@ -43,7 +43,6 @@ mod codes;
 mod pool;
 mod reply;
 mod request;
-pub mod text;
 
 pub use codes::*;
 pub use pool::{Id, NO_ID};

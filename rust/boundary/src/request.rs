@@ -105,7 +105,7 @@ impl<'a> Cell<'a> {
 
     pub fn string(self) -> Option<String> {
         match self {
-            Self::Text(units) => Some(crate::text::string(units)),
+            Self::Text(units) => Some(String::from_utf16_lossy(units)),
             _ => None,
         }
     }

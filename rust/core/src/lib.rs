@@ -14,6 +14,5 @@ mod topic;
 mod warnings;
 
 pub use outbox_router_boundary as boundary;
-use outbox_router_boundary::text;
-use outbox_router_json::{self as json, expand};
+use outbox_router_json::{self as json, expand, text};
 pub use session::Session;

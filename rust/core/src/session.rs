@@ -89,7 +89,7 @@ impl Session {
             request_bytes,
             self.reply.words.capacity() * 4,
             self.reply.chars.capacity() * 2,
-            self.scratch.document.capacity(),
+            self.scratch.reader.capacity(),
             self.scratch.expander.scratch_bytes(),
         ];
         if buffers.iter().any(|&bytes| bytes > BUFFER_BYTES) {
@@ -166,7 +166,7 @@ impl Session {
     }
 
     fn shrink(&mut self) {
-        self.scratch.document = Default::default();
+        self.scratch.reader = Default::default();
         self.scratch.expander.shrink();
         self.reply.words = vec![0];
         self.reply.chars = Vec::new();

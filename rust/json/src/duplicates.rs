@@ -6,12 +6,12 @@ use std::collections::BTreeMap;
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 
-use crate::{Document, Invalid, Literal, Narrowed, Span, Visitor, strings};
+use crate::{Invalid, Literal, Narrowed, Reader, Span, Visitor, strings};
 
 #[inline(never)]
-pub fn without_duplicate_keys(text: &[u16], max_depth: usize, document: &mut Document) -> Result<Vec<u16>, Invalid> {
+pub fn without_duplicate_keys(text: &[u16], max_depth: usize, reader: &mut Reader) -> Result<Vec<u16>, Invalid> {
     let mut finder = Finder { text, edits: BTreeMap::new(), last_value: 0..0 };
-    document.visit(text, max_depth, &mut finder)?;
+    reader.visit(text, max_depth, &mut finder)?;
     let mut rewritten = Vec::with_capacity(text.len());
     let mut pending = Vec::from_iter(Some(0..text.len()));
     while let Some(span) = pending.pop() {

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use hashbrown::DefaultHashBuilder;
 use indexmap::IndexMap;
 
-use crate::{Document, Invalid, Literal, MAX_DEPTH, Narrowed, Span, Visitor, strings};
-use outbox_router_boundary::text;
+use crate::text;
+use crate::{Invalid, Literal, MAX_DEPTH, Narrowed, Reader, Span, Visitor, strings};
 
 pub struct Member<'a> {
     pub key: Cow<'a, [u16]>,
@@ -22,13 +22,13 @@ pub struct Members<'a> {
 
 impl<'a> Members<'a> {
     /// Checks the whole text. Nothing if it is JSON but no object.
-    pub fn of(text: &'a [u16], document: &mut Document) -> Result<Option<Self>, Invalid> {
-        Self::nested(text, MAX_DEPTH, document)
+    pub fn of(text: &'a [u16], reader: &mut Reader) -> Result<Option<Self>, Invalid> {
+        Self::nested(text, MAX_DEPTH, reader)
     }
 
-    pub fn nested(text: &'a [u16], max_depth: usize, document: &mut Document) -> Result<Option<Self>, Invalid> {
+    pub fn nested(text: &'a [u16], max_depth: usize, reader: &mut Reader) -> Result<Option<Self>, Invalid> {
         let mut members = Self { text, spans: Vec::with_capacity(16), depth: 0, is_object: false };
-        document.visit(text, max_depth, &mut members)?;
+        reader.visit(text, max_depth, &mut members)?;
         Ok(members.is_object.then_some(members))
     }
 

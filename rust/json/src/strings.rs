@@ -38,5 +38,5 @@ pub fn bare(escaped: &[u16]) -> Cow<'_, [u16]> {
             Err(lone) => text += &format!("\\u{:04x}", lone.unpaired_surrogate()),
         }
     }
-    outbox_router_boundary::text::utf16(&text).into()
+    crate::text::utf16(&text).into()
 }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
+use crate::text;
 use outbox_router_boundary::Cell;
-use outbox_router_boundary::text;
 
 /// Long texts are written in pieces of this many units, so that no step copies all of one.
 const PIECE: usize = 16 << 10;

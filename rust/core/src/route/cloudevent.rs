@@ -66,7 +66,7 @@ impl Job<'_> {
             (Err(_), Some(bytes)) => return self.wrap(plan, mode, time, bytes),
             (text, _) => text?,
         };
-        let content = match (Members::of(&text.units, &mut self.scratch.document), opaque) {
+        let content = match (Members::of(&text.units, &mut self.scratch.reader), opaque) {
             (Ok(Some(members)), _) if members.contains("specversion") => {
                 return self.forward(plan, mode, &text, members);
             }

@@ -80,7 +80,7 @@ impl Job<'_> {
         if text::is_blank(json) {
             return Ok(());
         }
-        match Members::of(json, &mut self.scratch.document).map_err(|invalid| bad(&invalid))? {
+        match Members::of(json, &mut self.scratch.reader).map_err(|invalid| bad(&invalid))? {
             Some(members) => {
                 for member in members.distinct() {
                     match &json[member.value] {

@@ -9,7 +9,7 @@ use crate::clock;
 use crate::config::Config;
 use crate::expand::Expander;
 use crate::fault::{Fault, Stop};
-use crate::json::{Document, write};
+use crate::json::{Reader, write};
 use crate::metrics::Counters;
 use crate::plan::{CONVERTER_HEADERS, Table};
 use crate::router::Router;
@@ -25,7 +25,7 @@ pub struct Caches {
 
 #[derive(Default)]
 pub struct Scratch {
-    pub document: Document,
+    pub reader: Reader,
     pub expander: Expander,
 }
 

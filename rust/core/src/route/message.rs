@@ -45,7 +45,7 @@ fn read_row(job: &mut Job<'_>, slots: &MessageSlots, cells: &mut RequestWriter) 
         }
         _ => Vec::new(),
     };
-    let members: Vec<_> = match Members::nested(&content, MAX_DEPTH + 1, &mut job.scratch.document) {
+    let members: Vec<_> = match Members::nested(&content, MAX_DEPTH + 1, &mut job.scratch.reader) {
         Ok(Some(members)) => members.distinct().map(|member| (text::string(&member.key), member.value)).collect(),
         Ok(None) => return Err(unusable(Reason::InvalidMessage, &"is no JSON object")),
         Err(syntax @ Invalid::Syntax { .. }) => return Err(unusable(Reason::InvalidMessage, &syntax)),

@@ -151,7 +151,7 @@ impl<'a> Job<'a> {
             return Ok(());
         }
         let text = if is_null { Text::owned(text::utf16("null")) } else { self.payload_text(plan)? };
-        self.scratch.document.check(&text.units).map_err(|invalid| invalid_payload(plan, &invalid))?;
+        self.scratch.reader.check(&text.units).map_err(|invalid| invalid_payload(plan, &invalid))?;
         if self.config().has_envelope {
             self.with_text_envelope(plan, &text, Self::text_value);
         } else {
@@ -212,7 +212,7 @@ impl<'a> Job<'a> {
         settings: &Settings,
     ) -> Result<Option<Expansion>, Stop> {
         let bad = |reason, problem| Err(bad_column(reason, &plan.payload.name, problem));
-        match self.scratch.expander.expand(json, role, settings, &mut self.scratch.document, self.reply) {
+        match self.scratch.expander.expand(json, role, settings, &mut self.scratch.reader, self.reply) {
             Ok(Expansion { schema: None, .. }) if self.feeds_cloudevents_converter()? => bad(
                 Reason::SchemalessPayload,
                 "holds JSON that no Connect schema fits, such as an array of mixed types, and Debezium's \

@@ -12,7 +12,7 @@ use hashbrown::DefaultHashBuilder;
 use indexmap::IndexMap;
 pub use names::NameStyle;
 
-use crate::{Document, Invalid};
+use crate::{Invalid, Reader};
 use outbox_router_boundary::{Id, Op, Reply};
 use recorder::Recorder;
 use shape::{Shape, Unshaped};
@@ -101,7 +101,7 @@ impl Expander {
         text: &[u16],
         role: Role,
         settings: &Settings,
-        document: &mut Document,
+        reader: &mut Reader,
         reply: &mut Reply,
     ) -> Result<Expansion, Unexpanded> {
         let max_depth = crate::MAX_DEPTH - usize::from(role == Role::Enveloped);
@@ -115,7 +115,7 @@ impl Expander {
             let tape = reply.open_count();
             let mut recorder =
                 Recorder::new(text, settings.inexact, text.len().saturating_sub(after_payload), &mut self.tree, reply);
-            let failure = match document.visit(text, max_depth, &mut recorder) {
+            let failure = match reader.visit(text, max_depth, &mut recorder) {
                 Err(invalid) => Unexpanded::Invalid(invalid),
                 Ok(()) if !self.tree.is_container() => Unexpanded::Scalar,
                 Ok(()) => match self.fit_shape(tape, role, settings, reply) {
@@ -127,7 +127,7 @@ impl Expander {
                     Err(Unshaped::DuplicateKeys) => {
                         assert!(rewritten.is_none(), "one rewrite removes all duplicates");
                         reply.words.truncate(mark);
-                        let distinct = crate::without_duplicate_keys(text, max_depth, document);
+                        let distinct = crate::without_duplicate_keys(text, max_depth, reader);
                         rewritten = Some(distinct.map_err(Unexpanded::Invalid)?);
                         continue;
                     }

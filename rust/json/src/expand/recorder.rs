@@ -3,8 +3,9 @@
 use super::number::{self, Number};
 use super::tree::{Key, Kinds, NodeId, Place, ROOT, Tree, kind};
 use super::{Inexact, names, tape};
+use crate::text;
 use crate::{Literal, Narrowed, Span, Visitor, escapes};
-use outbox_router_boundary::{Entry, Reply, text};
+use outbox_router_boundary::{Entry, Reply};
 
 pub struct Recorder<'a> {
     text: &'a [u16],

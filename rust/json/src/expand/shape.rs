@@ -7,7 +7,8 @@ use super::Settings;
 use super::names::{NameStyle, push_name};
 use super::tape::fix;
 use super::tree::{Kinds, Node, NodeId, ROOT, Tree, kind};
-use outbox_router_boundary::{Definition, Id, NO_ID, Reply, Scalar, text};
+use crate::text;
+use outbox_router_boundary::{Definition, Id, NO_ID, Reply, Scalar};
 
 /// A struct's name is its whole path, so long keys deep down could cost far more than their text.
 const NAME_ALLOWANCE: usize = 4 << 20;

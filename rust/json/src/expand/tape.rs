@@ -2,7 +2,8 @@
 
 use super::number;
 use super::tree::{NodeId, Tree, kind};
-use outbox_router_boundary::{Entry, Reply, text};
+use crate::text;
+use outbox_router_boundary::{Entry, Reply};
 
 /// What to change in a node's entries, as bits.
 pub mod fix {

@@ -5,7 +5,7 @@ use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, NumberAny, Peek};
 use smallvec::SmallVec;
 
 use crate::Narrowed;
-use outbox_router_boundary::text::BYTE_ORDER_MARK;
+use crate::text::BYTE_ORDER_MARK;
 
 pub type Span = std::ops::Range<usize>;
 
@@ -82,11 +82,11 @@ pub fn without_mark(text: &[u16]) -> Span {
 
 /// Reads texts, and keeps its buffers from one to the next.
 #[derive(Default)]
-pub struct Document {
+pub struct Reader {
     narrowed: Narrowed,
 }
 
-impl Document {
+impl Reader {
     pub fn capacity(&self) -> usize {
         self.narrowed.capacity()
     }
@@ -101,7 +101,7 @@ impl Document {
         self.walk(MAX_DEPTH, &mut Checker)
     }
 
-    pub(crate) fn visit(&mut self, text: &[u16], max_depth: usize, visitor: &mut impl Visitor) -> Result<(), Invalid> {
+    pub fn visit(&mut self, text: &[u16], max_depth: usize, visitor: &mut impl Visitor) -> Result<(), Invalid> {
         self.load(text)?;
         self.walk(max_depth, visitor)
     }
