@@ -6,6 +6,7 @@
 mod duplicates;
 mod escapes;
 pub mod expand;
+pub mod instant;
 mod members;
 mod narrowed;
 mod reader;
