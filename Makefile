@@ -1,6 +1,7 @@
 MVN ?= mvn -B -ntp
 JAR := dist/outbox-router.jar
-JAVA_PROJECTS := $(dir $(wildcard java-shim/pom.xml tests/*/pom.xml))
+# tests/pom.xml builds the test bed and all that runs on it.
+JAVA_PROJECTS := java-shim tests/contract tests/bench tests
 
 OS := $(if $(filter Darwin,$(shell uname -s)),macos,linux)
 CPU := $(patsubst arm64,aarch64,$(shell uname -m))
@@ -49,6 +50,6 @@ generate:
 	GENERATE=1 cargo test --locked -p outbox-router-core --test generated
 
 clean:
-	rm -rf dist target $(addsuffix target,$(JAVA_PROJECTS))
+	rm -rf dist target java-shim/target tests/target tests/*/target
 
 include $(wildcard tests/*/*.mk release/*.mk rust/*/*.mk)

@@ -33,7 +33,7 @@ for combination in "${combinations[@]}"; do
   java=$(java_of "$jdk")
   versions=("-Dkafka.version=$kafka" "-Ddebezium.version=$debezium")
   $MVN -q -f tests/contract test "${versions[@]}" "-Djvm=$java" -Dtest=CasesTest,LoadingTest
-  $MVN -q -f tests/pipeline test "${versions[@]}" "-Dworker.java=$java" \
+  $MVN -q -f tests -pl pipeline -am test "${versions[@]}" "-Dworker.java=$java" \
     -Dtest=InstallationTest#twoPluginFoldersMayBothHoldTheJar
 done
 echo "All ${#combinations[@]} combinations passed"

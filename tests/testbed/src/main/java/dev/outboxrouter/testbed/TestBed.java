@@ -15,7 +15,7 @@ import java.util.UUID;
 
 /**
  * Real servers on loopback. Each starts when it is first asked for, and all end with {@link #close}
- * or with this JVM. Their logs stay in {@code tests/pipeline/target/logs}.
+ * or with this JVM. Their logs stay in {@code tests/testbed/target/logs}.
  */
 public final class TestBed implements AutoCloseable {
   private static final String SET_UP_DATABASE = "shop";

@@ -1,0 +1,4 @@
+.PHONY: demo
+
+demo: jar
+	$(call on_testbed,demo,dev.outboxrouter.demo.Demo)
