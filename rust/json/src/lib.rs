@@ -12,6 +12,7 @@ mod narrowed;
 mod reader;
 pub mod strings;
 pub mod text;
+pub mod tokens;
 pub mod write;
 
 use duplicates::without_duplicate_keys;

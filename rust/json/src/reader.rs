@@ -13,7 +13,7 @@ pub type Span = std::ops::Range<usize>;
 pub const MAX_DEPTH: usize = 1000;
 pub const MAX_BYTES: usize = 64 << 20;
 /// The parser gives up on a number with more digits than this before its point.
-const PARSER_DIGITS: usize = 4300;
+pub(crate) const PARSER_DIGITS: usize = 4300;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Invalid {
@@ -89,6 +89,11 @@ pub struct Reader {
 impl Reader {
     pub fn capacity(&self) -> usize {
         self.narrowed.capacity()
+    }
+
+    /// The text that was read last.
+    pub(crate) fn narrowed(&self) -> &Narrowed {
+        &self.narrowed
     }
 
     pub fn check(&mut self, text: &[u16]) -> Result<(), Invalid> {

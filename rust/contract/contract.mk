@@ -1,0 +1,4 @@
+.PHONY: conformance
+
+conformance:
+	rust/contract/conformance.sh
