@@ -47,7 +47,7 @@ format:
 	for project in $(JAVA_PROJECTS); do $(MVN) -q -f $$project spotless:apply || exit 1; done
 
 generate:
-	GENERATE=1 cargo test --locked -p outbox-router-core --test generated
+	GENERATE=1 cargo test --locked --workspace --test codes --test manual
 
 clean:
 	rm -rf dist target java-shim/target tests/target tests/*/target

@@ -1,12 +1,25 @@
 //! What the sessions of one configured transform share.
 
 use crate::config::Config;
+use crate::log::RateLimit;
 use crate::metrics::Metrics;
-use crate::warnings::Warnings;
+
+/// What the program around the core can do.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Host {
+    /// Whether it has OpenTelemetry.
+    pub records_spans: bool,
+}
 
 pub struct Router {
-    pub config: Config,
-    pub has_opentelemetry: bool,
     pub metrics: Metrics,
-    pub warnings: Warnings,
+    pub(crate) config: Config,
+    pub(crate) host: Host,
+    pub(crate) warnings: RateLimit,
+}
+
+impl Router {
+    pub fn new(config: Config, host: Host) -> Self {
+        Self { config, host, metrics: Metrics::default(), warnings: RateLimit::default() }
+    }
 }

@@ -1,189 +1,153 @@
-//! One end of the boundary. A session serves one thread at a time and shares only the router with
-//! its siblings, so a record takes a lock only if its route is new.
+//! Routes records, one at a time. Sessions share only their router, so a record takes a lock only if its route is new.
 
 use std::sync::Arc;
 
-use crate::boundary::{Cell, Cells, Change, Command, Expr, Level, Op, Reply, Status};
-use crate::config::{Config, Options, Refusal};
-use crate::metrics::{self, Counters, Metrics};
-use crate::plan::Table;
-use crate::route::{self, Caches, Job, Row, Scratch};
+use bumpalo::Bump;
+use outbox_router_json::Reader;
+use outbox_router_json::expand::{Expander, Settings};
+use outbox_router_json::text::quoted;
+
+use crate::config::Format;
+use crate::event::Outcome;
+use crate::event::routes::Routes;
+use crate::input::{self, Change, Input, Plan, Reads, Record, Row, Schema};
+use crate::log::{Level, LogLine};
+use crate::metrics::Counters;
+use crate::notice::Notice;
+use crate::route;
 use crate::router::Router;
-use crate::warnings::Warnings;
+use crate::stop::Need;
+use crate::subject::subject;
+use crate::value::Tools;
 
-/// For the caches of all of a router's sessions, in the JVM and here together.
-const CACHE_BYTES: usize = 64 << 20;
-/// A buffer that has grown past this is given back after the record.
-const BUFFER_BYTES: usize = 8 << 20;
-/// Below both, no bound is near.
-const SMALL_REQUEST_BYTES: usize = 4 << 10;
-const SMALL_CACHE_BYTES: usize = 256 << 10;
-const TABLE_BYTES_PER_WORD: usize = 64;
+/// Stands for a plan of the session that gave it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PlanId(pub usize);
 
-#[derive(Default)]
 pub struct Session {
-    router: Option<(Arc<Router>, Arc<Counters>)>,
-    tables: Vec<(Table, Caches)>,
-    scratch: Scratch,
-    cell_starts: Vec<u32>,
-    reply: Reply,
+    router: Arc<Router>,
+    counters: Arc<Counters>,
+    schemas: Vec<PlannedSchema>,
+    reader: Reader,
+    notices: Vec<Notice>,
+}
+
+/// A plan, with what was worked out for its earlier records.
+struct PlannedSchema {
+    plan: Plan,
+    routes: Routes,
+    expander: Expander,
 }
 
 impl Session {
-    /// A session for another thread of the same router.
-    pub fn sibling(&self) -> Self {
-        let router = self.router.as_ref().map(|(router, _)| (Arc::clone(router), router.metrics.new_counters()));
-        Self { router, ..Self::default() }
+    pub fn new(router: Arc<Router>) -> Self {
+        let counters = router.metrics.open_counters();
+        Self { router, counters, schemas: Vec::new(), reader: Reader::default(), notices: Vec::new() }
     }
 
-    pub fn words(&self) -> &Vec<u32> {
-        &self.reply.words
+    pub fn router(&self) -> &Arc<Router> {
+        &self.router
     }
 
-    pub fn chars(&self) -> &Vec<u16> {
-        &self.reply.chars
+    /// Plans the records whose value has this schema.
+    pub fn plan(&mut self, value: &Schema) -> PlanId {
+        let config = &self.router.config;
+        let settings =
+            if let Format::Expanded(settings) = config.value.format() { settings.clone() } else { Settings::default() };
+        let expander = Expander::new(settings, &config.payload.name);
+        self.schemas.push(PlannedSchema { plan: Plan::new(value, config), routes: Routes::default(), expander });
+        PlanId(self.schemas.len() - 1)
     }
 
-    /// Gives the answer for a record.
+    pub fn reads(&self, plan: PlanId) -> &Reads {
+        &self.schemas[plan.0].plan.reads
+    }
+
+    /// The memory that the session keeps for a plan. It only grows, so a host bounds it by starting a new session.
+    pub fn kept_bytes(&self, plan: PlanId) -> usize {
+        self.schemas[plan.0].routes.kept_bytes() + self.schemas[plan.0].expander.kept_bytes()
+    }
+
+    /// The same, for what all plans share.
+    pub fn buffer_bytes(&self) -> usize {
+        self.reader.capacity()
+    }
+
+    /// Decides what becomes of the record, counts that, and adds to `log`.
     ///
     /// # Panics
-    /// If the request is not as [`crate::boundary`] describes it.
-    #[inline]
-    pub fn route(&mut self, change: Change, cells: &[u64]) -> u64 {
-        let (router, counters) = self.router.as_ref().expect("the session is configured");
-        self.reply.begin();
-        let (table, caches) = &mut self.tables[change.table()];
-        let row = Row::new(cells, &mut self.cell_starts);
-        route::route(Job {
-            router,
-            table,
-            counters,
-            caches,
-            scratch: &mut self.scratch,
-            reply: &mut self.reply,
-            change,
-            sent: row,
-            row,
-            was_not_json: false,
-            went_schemaless: false,
-        });
-        let answer = self.reply.finish();
-        if self.reply.is_final() { answer | self.tidy(size_of_val(cells)) } else { answer }
-    }
+    /// If the record's cells are not those that the plan's [`Reads`] describe.
+    pub fn route<'a>(
+        &'a mut self,
+        plan: PlanId,
+        record: &Record<'a>,
+        log: &mut Vec<LogLine>,
+    ) -> Result<Outcome<'a>, Need> {
+        let Self { router, counters, schemas, reader, notices } = self;
+        let PlannedSchema { plan, routes, expander } = &mut schemas[plan.0];
+        let config = &router.config;
+        notices.clear();
 
-    /// Keeps the caches and buffers within their bounds.
-    #[inline]
-    fn tidy(&mut self, request_bytes: usize) -> u64 {
-        if request_bytes < SMALL_REQUEST_BYTES && self.reply.cached_bytes() < SMALL_CACHE_BYTES {
-            return 0;
-        }
-        let mut status = 0;
-        let sessions = self.router.as_ref().map_or(1, |(router, _)| Arc::strong_count(router).max(2) - 1);
-        if self.reply.cached_bytes() > CACHE_BYTES / sessions {
-            self.reply.forget();
-            self.tables = Vec::new();
-            self.scratch.expander.forget();
-            status |= Status::Forget as u64;
-        }
-        let buffers = [
-            request_bytes,
-            self.reply.words.capacity() * 4,
-            self.reply.chars.capacity() * 2,
-            self.scratch.reader.capacity(),
-            self.scratch.expander.scratch_bytes(),
-        ];
-        if buffers.iter().any(|&bytes| bytes > BUFFER_BYTES) {
-            status |= Status::Oversized as u64;
-        }
-        status
-    }
-
-    /// Gives the answer to a command.
-    ///
-    /// # Panics
-    /// If the request is not as [`crate::boundary`] describes it.
-    pub fn call(&mut self, command: Command, cells: &[u64]) -> u64 {
-        self.reply.begin();
-        self.manage(command, Cells(cells));
-        self.reply.finish()
-    }
-
-    fn manage(&mut self, command: Command, mut request: Cells<'_>) {
-        let outcome = match command {
-            Command::Describe => return self.describe(request),
-            Command::Metrics => return self.report(),
-            Command::Shrink => return self.shrink(),
-            Command::Configure => self.configure(request),
-            Command::CheckEach => options(request.pull().parts()).map(|_| self.done()),
-            Command::CheckTogether => match options(request.pull().parts()) {
-                Ok(given) => Config::new(&given).map(|_| self.done()),
-                // `CheckEach` reports that, and the user should read it once.
-                Err(_) => return self.done(),
-            },
+        let arena = Bump::new();
+        let Input { change, row, source_json } = input::read(config, plan, record, reader, &arena);
+        let mut stream = 0;
+        let decided = match change {
+            Ok(Change::Insert) => routes.find(config, plan, &row, &router.metrics).and_then(|route| {
+                stream = route.stream;
+                route::event(router, plan, route, record, &row, &mut Tools { reader, expander, notices })
+                    .map(Outcome::Event)
+            }),
+            Ok(Change::Update) => route::update(config, notices).map(Outcome::Dropped),
+            Ok(Change::Housekeeping(reason)) => Ok(Outcome::Dropped(reason)),
+            Ok(Change::Foreign) => Ok(Outcome::Pass),
+            Err(stop) => Err(stop),
         };
-        if let Err(refusal) = outcome {
-            self.reply.put([Op::Refuse as u32]);
-            self.reply.put_str(&refusal.option);
-            self.reply.put_str(&refusal.to_string());
+        let outcome =
+            decided.or_else(|stop| route::stopped(stop, config, plan, record, (&row, source_json), notices))?;
+
+        log_warnings(router, plan, record, &row, notices, log)?;
+        match &outcome {
+            Outcome::Event(event) => {
+                if record.logs_events {
+                    let text =
+                        format!("{} goes to topic {}.", subject(plan, record, &row)?, quoted(event.topic.text()));
+                    log.push(LogLine { level: Level::Debug, text });
+                }
+                let payload_length = plan.roles().map_or(0, |roles| row.cell(roles.payload).length());
+                counters.count_event(stream, payload_length, record.commit_time, record.now);
+            }
+            Outcome::Dropped(reason) => counters.count_drop(*reason),
+            // Every time: under `errors.tolerance=all` this line is all that is left of the record.
+            Outcome::Failure(error) => log.push(LogLine { level: Level::Error, text: error.clone() }),
+            Outcome::DeadLetter(..) | Outcome::Pass => {}
         }
-    }
-
-    fn done(&mut self) {
-        self.reply.put([Op::Result as u32, Expr::Null as u32]);
-    }
-
-    fn configure(&mut self, mut request: Cells<'_>) -> Result<(), Refusal> {
-        let options = options(request.pull().parts())?;
-        let context = request.pull().string().unwrap_or_default();
-        let router = Router {
-            config: Config::new(&options)?,
-            has_opentelemetry: matches!(request.pull(), Cell::Boolean(true)),
-            metrics: Metrics::default(),
-            warnings: Warnings::default(),
-        };
-        let counters = router.metrics.new_counters();
-        self.router = Some((Arc::new(router), counters));
-        options.warnings().for_each(|warning| self.reply.log(Level::Warn, &warning));
-        self.reply.put([Op::Result as u32]);
-        self.reply.list_expr(2);
-        metrics::owner(&context).iter().for_each(|part| self.reply.str_expr(part));
-        Ok(())
-    }
-
-    fn describe(&mut self, mut request: Cells<'_>) {
-        let (router, _) = self.router.as_ref().expect("the session is configured");
-        self.reply.charge(request.0.len() * TABLE_BYTES_PER_WORD);
-        let table = Table::new(self.tables.len() as u32, request.pull(), router, &mut self.reply);
-        self.reply.put([Op::Result as u32, Expr::Pooled as u32, table.id]);
-        self.cell_starts.resize(self.cell_starts.len().max(table.reads), 0);
-        self.tables.push((table, Caches::default()));
-    }
-
-    fn report(&mut self) {
-        let (router, _) = self.router.as_ref().expect("the session is configured");
-        self.reply.put([Op::Result as u32]);
-        router.metrics.report(&mut self.reply);
-    }
-
-    fn shrink(&mut self) {
-        self.scratch.reader = Default::default();
-        self.scratch.expander.shrink();
-        self.reply.words = vec![0];
-        self.reply.chars = Vec::new();
-        self.done();
+        notices.iter().for_each(|notice| counters.count_notice(notice));
+        Ok(outcome)
     }
 }
 
-/// An option whose value is null counts as not given.
-fn options(given: Cells<'_>) -> Result<Options, Refusal> {
-    Options::checked(given.pairs().filter_map(|(name, value)| Some((name.string()?, option_text(value)?))))
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.router.metrics.close_counters(&self.counters);
+    }
 }
 
-/// Connect hands over strings, but `ConfigDef` and embedding programs also booleans and lists.
-fn option_text(value: Cell<'_>) -> Option<String> {
-    match value {
-        Cell::Null => None,
-        Cell::List(items) => Some(items.map(crate::json::write::plain).collect::<Vec<_>>().join(",")),
-        _ => Some(crate::json::write::plain(value)),
+/// Logs the notices, unless too many of their kind were logged of late.
+fn log_warnings(
+    router: &Router,
+    plan: &Plan,
+    record: &Record<'_>,
+    row: &Row<'_>,
+    notices: &[Notice],
+    log: &mut Vec<LogLine>,
+) -> Result<(), Need> {
+    for notice in notices {
+        let Some((warning, level)) = notice.warning() else { continue };
+        if router.warnings.allows(warning, record.now) {
+            let subject = subject(plan, record, row)?;
+            let line = |note| LogLine { level, text: format!("{subject} {}.{note}", notice.predicate()) };
+            log.extend(router.warnings.take(warning, record.now).map(line));
+        }
     }
+    Ok(())
 }

@@ -1,12 +1,9 @@
 //! What the fuzz targets share. Each reads its input as a few bytes of choices and then text.
 
-#[path = "../../core/tests/shim/mod.rs"]
-pub mod shim;
-
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use shim::{Message, Outcome, Record, Shim, Text, Value, oracle};
+use outbox_router_testkit::{Message, Routed, TestRecord, TestRouter, Text, Value, oracle};
 
 /// Bounds the memory of the routers' caches.
 const RECORDS_PER_GENERATION: usize = 20_000;
@@ -16,22 +13,22 @@ const MAX_DEPTH: usize = 1000;
 pub type Options = Vec<(&'static str, &'static str)>;
 
 thread_local! {
-    static ROUTERS: RefCell<(usize, HashMap<Options, Shim>)> = RefCell::default();
+    static ROUTERS: RefCell<(usize, HashMap<Options, TestRouter>)> = RefCell::default();
 }
 
 /// Routers outlive an input. That spares compiling a regex each time, and tries their caches.
-pub fn route(options: Options, record: &Record) -> Outcome {
+pub fn route(options: Options, record: &TestRecord) -> Routed {
     ROUTERS.with_borrow_mut(|(records, routers)| {
         *records += 1;
         if *records % RECORDS_PER_GENERATION == 0 {
             routers.clear();
         }
-        routers.entry(options).or_insert_with_key(|options| Shim::new(options)).route(record)
+        routers.entry(options).or_insert_with_key(|options| TestRouter::new(options)).route(record)
     })
 }
 
 /// With a dead-letter topic, no row may fail the task. The value of a dead letter is a JSON object.
-pub fn route_or_divert(mut options: Options, record: &Record) -> Message {
+pub fn route_or_divert(mut options: Options, record: &TestRecord) -> Message {
     options.push(("route.dead.letter.topic", "dead"));
     let message = route(options, record).message();
     if message.topic == "dead" {

@@ -3,15 +3,15 @@
 #![no_main]
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use outbox_router_fuzz::shim::oracle::{self, Rules};
-use outbox_router_fuzz::shim::{Message, Record, Text, Value};
+use outbox_router_testkit::oracle::{self, Rules};
+use outbox_router_testkit::{Message, TestRecord, Text, Value};
 use outbox_router_fuzz::{Options, as_text, bare, route_or_divert, stretch, text, without_mark};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [choice, payload @ ..] = input else { return };
     let bytes = stretch(payload);
     let payload = text(&bytes);
-    let record = Record::insert(if choice & 1 == 0 { payload.clone().into() } else { Value::Bytes(bytes.clone()) });
+    let record = TestRecord::insert(if choice & 1 == 0 { payload.clone().into() } else { Value::Bytes(bytes.clone()) });
     let route = |mode, mut options: Options| {
         options.push(("cloudevents.mode", mode));
         route_or_divert(options, &record)

@@ -4,13 +4,13 @@
 #![no_main]
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use outbox_router_fuzz::shim::{Field, Record, Text, Value, oracle};
+use outbox_router_testkit::{Column, TestRecord, Text, Value, oracle};
 use outbox_router_fuzz::{assert_too_deep, bare, route_or_divert, stretch, text, without_mark};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [choice, bytes @ ..] = input else { return };
     match choice % 5 {
-        0 => time(Field::new("at", text(bytes))),
+        0 => time(Column::new("at", text(bytes))),
         1 => time(binary_time(choice / 5, bytes)),
         2 => trace_context(text(bytes)),
         3 => header_object(text(&stretch(bytes))),
@@ -22,7 +22,7 @@ fn longs(bytes: &[u8]) -> impl Iterator<Item = i64> {
     bytes.as_chunks().0.iter().map(|&chunk| i64::from_le_bytes(chunk))
 }
 
-fn binary_time(choice: u8, bytes: &[u8]) -> Field {
+fn binary_time(choice: u8, bytes: &[u8]) -> Column {
     let count = Value::Long(longs(bytes).next().unwrap_or(0));
     let names = ["year", "month", "day", "hour", "minute", "second", "nanos", "offsetSeconds"];
     let parts = bytes.as_chunks().0.iter().map(|&chunk| Value::Int(i32::from_le_bytes(chunk)));
@@ -36,19 +36,21 @@ fn binary_time(choice: u8, bytes: &[u8]) -> Field {
             (Some("io.debezium.time.StructuredZonedTimestamp"), Value::Struct(fields))
         }
     };
-    Field { schema_name, ..Field::new("at", value) }
+    let mut column = Column::new("at", value);
+    column.schema.name = schema_name.map(String::from);
+    column
 }
 
 /// The time that the router writes into a CloudEvent must read back as the same.
-fn time(column: Field) {
+fn time(column: Column) {
     let route = |column| {
         let options = vec![("table.field.event.timestamp", "at"), ("cloudevents.mode", "binary")];
-        route_or_divert(options, &Record::insert("{}").with(column))
+        route_or_divert(options, &TestRecord::insert("{}").with(column))
     };
     let message = route(column);
     assert!(message.reason().is_none_or(|reason| reason == "invalid_time"), "{message:?}");
     if let Some(written) = message.header("ce_time") {
-        let again = route(Field::new("at", written.clone()));
+        let again = route(Column::new("at", written.clone()));
         assert_eq!((again.timestamp, again.header("ce_time")), (message.timestamp, Some(written)));
     }
 }
@@ -56,10 +58,10 @@ fn time(column: Field) {
 /// What is read, written again as properties with every unit escaped, must read as the same.
 fn trace_context(context: Text) {
     let route =
-        |context| route_or_divert(Vec::new(), &Record::insert("{}").with(Field::new("tracingspancontext", context)));
+        |context| route_or_divert(Vec::new(), &TestRecord::insert("{}").with(Column::new("tracingspancontext", context)));
     let message = route(context);
     assert_eq!(message.reason(), None);
-    let escaped = |text: &Text| text.0.iter().map(|unit| format!("\\u{unit:04x}")).collect::<String>();
+    let escaped = |text: &str| text.encode_utf16().map(|unit| format!("\\u{unit:04x}")).collect::<String>();
     let lines = message.trace_context.iter().map(|(name, value)| format!("{}={}\n", escaped(name), escaped(value)));
     let again = route(lines.collect::<String>().as_str().into());
     assert_eq!((&again.trace_context, &again.headers), (&message.trace_context, &message.headers));
@@ -70,7 +72,7 @@ fn trace_context(context: Text) {
 
 fn header_object(object: Text) {
     let options = vec![("table.fields.additional.placement", "extra:headers")];
-    let message = route_or_divert(options, &Record::insert("{}").with(Field::new("extra", object.clone())));
+    let message = route_or_divert(options, &TestRecord::insert("{}").with(Column::new("extra", object.clone())));
     if message.topic == "dead"
         && message.header("outbox.error.message").is_some_and(|error| error.text().lossy().contains("deep"))
     {
@@ -105,11 +107,11 @@ fn dead_letter(bytes: &[u8]) {
         Value::Float(f32::from_bits(bits as u32)),
         Value::Map(vec![(name.as_ref().into(), Value::List(vec![text(bytes).into(), Value::Null]))]),
     ];
-    let record = Record::insert(Value::List(values)).with(Field::new(&format!(" {name}"), Value::Boolean(true)));
-    let record = record.with(Field::new("aggregatetype", Value::Null));
+    let record = TestRecord::insert(Value::List(values)).with(Column::new(&format!(" {name}"), Value::Boolean(true)));
+    let record = record.with(Column::new("aggregatetype", Value::Null));
     let row = oracle::parse(route_or_divert(Vec::new(), &record).value.text()).expect("the row is JSON");
-    assert_eq!(row.members().len(), record.row().len());
-    for (column, (name, written)) in record.row().iter().zip(row.members()) {
+    assert_eq!(row.members().len(), record.body.len());
+    for (column, (name, written)) in record.body.iter().zip(row.members()) {
         assert_eq!(*name, column.name.as_str().into());
         assert_written(&column.value, written);
     }

@@ -3,8 +3,8 @@
 #![no_main]
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use outbox_router_fuzz::shim::oracle::{self, Rules};
-use outbox_router_fuzz::shim::{Message, Record, Text, Value};
+use outbox_router_testkit::oracle::{self, Rules};
+use outbox_router_testkit::{Message, TestRecord, Text, Value};
 use outbox_router_fuzz::{as_text, assert_too_deep, bare, route_or_divert, stretch, text, without_mark};
 
 const PLACEMENTS: (&str, &str) = ("table.fields.additional.placement", "type:envelope,n:partition,h:headers,x:header");
@@ -13,7 +13,7 @@ const OPTIONAL: (&str, &str) = ("table.field.additional.missing", "ignore");
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [choice, content @ ..] = input else { return };
     let content = stretch(content);
-    let record = Record::logical_message("outbox", &content);
+    let record = TestRecord::logical_message("outbox", &content);
     let route = |options: &[_]| route_or_divert([&[("route.message.prefix", "outbox")], options].concat(), &record);
     route(&match choice % 6 {
         0 => vec![PLACEMENTS, OPTIONAL, ("table.field.event.schema.version", "n")],

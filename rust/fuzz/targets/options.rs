@@ -3,8 +3,7 @@
 
 #![no_main]
 
-use outbox_router_core::boundary::{Command, Hint};
-use outbox_router_fuzz::shim::{Field, Outcome, Record, Shim, Value};
+use outbox_router_testkit::{Column, Routed, TestRecord, TestRouter, Value};
 
 const REGEX: &str = "route.topic.regex";
 const REPLACEMENT: &str = "route.topic.replacement";
@@ -15,20 +14,13 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let mut options =
         vec![(REGEX, regex), (REPLACEMENT, replacement), ("table.fields.additional.placement", placements)];
     options.extend(lines.filter_map(|line| line.split_once('=')));
-    let mut shim = match Shim::configure(&options) {
-        Ok(shim) => shim,
-        Err(refusal) => {
-            let check = |command| Shim::default().ask(command, &[Value::map(&options)]).err();
-            let validated = check(Command::CheckEach).or_else(|| check(Command::CheckTogether));
-            return assert_eq!(validated.expect("validation refuses it too").message, refusal.message);
-        }
-    };
-    let mut record = Record::insert(r#"{"a":[1]}"#).with(Field::new("aggregatetype", route));
-    record = record.with(Field::new("n", Value::Int(3))).with(Field::new("none", Value::Null));
-    let topic = |outcome| if let Outcome::Emit(message) = outcome { Some(message.topic) } else { None };
-    let first = topic(shim.route(&record));
-    record.hints = Hint::Debug as u8 | Hint::WholeRow as u8;
-    assert_eq!(topic(shim.route(&record)), first, "the remembered topic differs");
+    let Ok(mut router) = TestRouter::configure(&options) else { return };
+    let mut record = TestRecord::insert(r#"{"a":[1]}"#).with(Column::new("aggregatetype", route));
+    record = record.with(Column::new("n", Value::Int(3))).with(Column::new("none", Value::Null));
+    let topic = |outcome| if let Routed::Message(message) = outcome { Some(message.topic) } else { None };
+    let first = topic(router.route(&record));
+    record.logs_events = true;
+    assert_eq!(topic(router.route(&record)), first, "the remembered topic differs");
     // The whole match in place of itself changes nothing, whatever the regex.
     if let Some(topic) = first.filter(|_| replacement == "$0" && options.len() == 3) {
         assert_eq!(topic, route);

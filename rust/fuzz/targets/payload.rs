@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use outbox_router_fuzz::shim::oracle::{self, Rules};
-use outbox_router_fuzz::shim::{Message, Record, Text, Value};
+use outbox_router_testkit::oracle::{self, Rules};
+use outbox_router_testkit::{Message, TestRecord, Text, Value};
 use outbox_router_fuzz::{Options, assert_too_deep, route_or_divert, stretch, text, without_mark};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let has_envelope = choice / Rules::COUNT % 2 == 1;
     let route = |mut options: Options| {
         options.extend(has_envelope.then_some(("table.fields.additional.placement", "type:envelope:the-type")));
-        route_or_divert(options, &Record::insert(payload.clone()))
+        route_or_divert(options, &TestRecord::insert(payload.clone()))
     };
     let rules = Rules::nth(*choice);
     let (exact, expanded) = (route(vec![("value.format", "json")]), route(rules.options()));

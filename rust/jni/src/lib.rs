@@ -1,47 +1,31 @@
-//! The exports behind `dev.outboxrouter.bridge.Native`. All `unsafe` of the project is here.
+//! The exports behind `dev.outboxrouter.Native`. All `unsafe` of the project is in this crate.
 //!
-//! A handle is a boxed [`Port`]. The shim's `Port` class upholds what makes handles sound: it uses
+//! A handle is a boxed [`Endpoint`]. The shim's `NativeEndpoint` upholds what makes handles sound: it uses
 //! each on one thread at a time, frees it once, and touches neither it nor its buffers afterwards.
 
+mod objects;
 mod panics;
-mod port;
 
-use jni::objects::{JByteBuffer, JClass, JString};
-use jni::sys::{jint, jlong};
-use jni::{EnvUnowned, Outcome};
-use outbox_router_core::boundary::{Area, Change, Status};
-
-use port::Port;
+use jni::EnvUnowned;
+use jni::objects::JClass;
+use jni::sys::{jint, jlong, jobject, jstring};
+use outbox_router_bridge::{Area, Call, Command, Endpoint, Status};
 
 /// # Safety
 /// `handle` came from `open`, is not yet freed, and no other thread is using it.
-unsafe fn port<'a>(handle: jlong) -> &'a mut Port {
+unsafe fn endpoint<'a>(handle: jlong) -> &'a mut Endpoint {
     // SAFETY: by this function's contract the box is alive and this is the only reference to it.
-    unsafe { &mut *(handle as *mut Port) }
-}
-
-/// A failed JNI call leaves null, and any exception of the JVM's pending; the shim checks for both.
-fn or_null<T: Default>(outcome: Outcome<T, jni::errors::Error>) -> T {
-    match outcome {
-        Outcome::Ok(value) => value,
-        Outcome::Err(_) | Outcome::Panic(_) => T::default(),
-    }
+    unsafe { &mut *(handle as *mut Endpoint) }
 }
 
 #[unsafe(no_mangle)]
-pub extern "system" fn Java_dev_outboxrouter_bridge_Native_version<'local>(
-    mut env: EnvUnowned<'local>,
-    _: JClass<'local>,
-) -> JString<'local> {
-    or_null(env.with_env(|env| JString::from_str(env, env!("CARGO_PKG_VERSION"))).into_outcome())
+pub extern "system" fn Java_dev_outboxrouter_Native_version(env: EnvUnowned<'_>, _: JClass<'_>) -> jstring {
+    objects::string(&env, env!("CARGO_PKG_VERSION"))
 }
 
 #[unsafe(no_mangle)]
-pub extern "system" fn Java_dev_outboxrouter_bridge_Native_lastPanic<'local>(
-    mut env: EnvUnowned<'local>,
-    _: JClass<'local>,
-) -> JString<'local> {
-    or_null(env.with_env(|env| JString::from_str(env, panics::last_place())).into_outcome())
+pub extern "system" fn Java_dev_outboxrouter_Native_lastPanic(env: EnvUnowned<'_>, _: JClass<'_>) -> jstring {
+    objects::string(&env, &panics::last_place())
 }
 
 /// Returns 0 after a panic.
@@ -49,7 +33,7 @@ pub extern "system" fn Java_dev_outboxrouter_bridge_Native_lastPanic<'local>(
 /// # Safety
 /// `sibling` is 0, or a live handle that no other thread is using.
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn Java_dev_outboxrouter_bridge_Native_open(
+pub unsafe extern "system" fn Java_dev_outboxrouter_Native_open(
     _: EnvUnowned<'_>,
     _: JClass<'_>,
     sibling: jlong,
@@ -57,35 +41,39 @@ pub unsafe extern "system" fn Java_dev_outboxrouter_bridge_Native_open(
     panics::install_hook();
     panics::caught(0, || {
         // SAFETY: a handle other than 0 is live and ours alone, as the caller promises.
-        let port = if sibling == 0 { Port::default() } else { unsafe { port(sibling) }.sibling() };
-        Box::into_raw(Box::new(port)) as jlong
+        let opened = if sibling == 0 { Endpoint::default() } else { unsafe { endpoint(sibling) }.sibling() };
+        Box::into_raw(Box::new(opened)) as jlong
     })
 }
 
-/// The one crossing for a record. It takes no `Env`, whose guards cost more than routing does.
+/// The one crossing for a record.
 ///
 /// # Safety
 /// `handle` is live, and no other thread is using it or its buffers.
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn Java_dev_outboxrouter_bridge_Native_route(
+pub unsafe extern "system" fn Java_dev_outboxrouter_Native_route(
     _: EnvUnowned<'_>,
     _: JClass<'_>,
     handle: jlong,
-    change: jlong,
+    flags: jlong,
     read_time: jlong,
     commit_time: jlong,
-    words: jint,
+    now: jlong,
 ) -> jlong {
     // SAFETY: the handle is live and ours alone, as the caller promises.
-    let port = unsafe { port(handle) };
-    let change = Change([change as u64, read_time as u64, commit_time as u64]);
-    panics::caught(Status::Panicked as u64, || port.route(change, words as usize)) as jlong
+    let endpoint = unsafe { endpoint(handle) };
+    panics::caught(Status::Panicked as u64, || {
+        if cfg!(feature = "provoke-panic") {
+            panic!("provoked for a test");
+        }
+        endpoint.route(Call { flags: flags as u64, read_time, commit_time, now })
+    }) as jlong
 }
 
 /// # Safety
 /// `handle` is live, and no other thread is using it or its buffers.
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn Java_dev_outboxrouter_bridge_Native_call(
+pub unsafe extern "system" fn Java_dev_outboxrouter_Native_command(
     _: EnvUnowned<'_>,
     _: JClass<'_>,
     handle: jlong,
@@ -93,43 +81,40 @@ pub unsafe extern "system" fn Java_dev_outboxrouter_bridge_Native_call(
     words: jint,
 ) -> jlong {
     // SAFETY: the handle is live and ours alone, as the caller promises.
-    let port = unsafe { port(handle) };
-    panics::caught(Status::Panicked as u64, || port.call(command as u32, words as usize)) as jlong
+    let endpoint = unsafe { endpoint(handle) };
+    panics::caught(Status::Panicked as u64, || {
+        endpoint.command(Command::from_code(command as u32).expect("a known command"), words as usize)
+    }) as jlong
 }
 
-/// A view of an area. The request's is first grown to `bytes`, keeping what it holds.
+/// A direct buffer over an area. The request's is first grown to `bytes`, keeping what it holds.
 ///
 /// # Safety
-/// `handle` is live and no other thread is using it. The view is used only until the area moves: the
-/// request's by this function or a shrink, the reply's by any call. The next answer that has words then says [`Status::Moved`].
+/// `handle` is live and no other thread is using it. The buffer is used only until the area moves: the request's by
+/// this function, the reply's by a call whose answer says [`Status::Moved`].
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn Java_dev_outboxrouter_bridge_Native_view<'local>(
-    mut env: EnvUnowned<'local>,
-    _: JClass<'local>,
+pub unsafe extern "system" fn Java_dev_outboxrouter_Native_view(
+    env: EnvUnowned<'_>,
+    _: JClass<'_>,
     handle: jlong,
     area: jint,
     bytes: jint,
-) -> JByteBuffer<'local> {
-    let outcome = env.with_env(|env| {
-        // SAFETY: the handle is live and ours alone, as the caller promises.
-        let port = unsafe { port(handle) };
-        let (address, length) = port.view(Area::from_code(area as u32).expect("a known area"), bytes as usize);
-        // SAFETY: the memory is one allocation of the port's, and the caller stops using the view
+) -> jobject {
+    // SAFETY: the handle is live and ours alone, as the caller promises.
+    let endpoint = unsafe { endpoint(handle) };
+    panics::caught(std::ptr::null_mut(), || {
+        let (address, length) = endpoint.view(Area::from_code(area as u32).expect("a known area"), bytes as usize);
+        // SAFETY: the memory is one allocation of the endpoint's, and the caller stops using the buffer
         // before that moves or is freed.
-        unsafe { env.new_direct_byte_buffer(address, length) }
-    });
-    or_null(outcome.into_outcome())
+        unsafe { objects::direct_buffer(&env, address, length) }
+    })
 }
 
 /// # Safety
-/// `handle` is live, and neither it nor its views are used again.
+/// `handle` is live, and neither it nor its buffers are used again.
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn Java_dev_outboxrouter_bridge_Native_free(
-    _: EnvUnowned<'_>,
-    _: JClass<'_>,
-    handle: jlong,
-) {
+pub unsafe extern "system" fn Java_dev_outboxrouter_Native_free(_: EnvUnowned<'_>, _: JClass<'_>, handle: jlong) {
     // SAFETY: the handle came from `Box::into_raw` in `open`, and this is its last use.
-    let port = unsafe { Box::from_raw(handle as *mut Port) };
-    panics::caught((), || drop(port));
+    let endpoint = unsafe { Box::from_raw(handle as *mut Endpoint) };
+    panics::caught((), || drop(endpoint));
 }

@@ -20,7 +20,7 @@ pub fn last_place() -> String {
     LAST_PLACE.lock().unwrap_or_else(PoisonError::into_inner).clone()
 }
 
-/// The shim discards a port after a panic, so no broken state is seen again.
+/// The shim frees an endpoint after a panic, so no broken state is seen again.
 #[inline]
 pub fn caught<T>(after_panic: T, work: impl FnOnce() -> T) -> T {
     panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or(after_panic)

@@ -6,7 +6,10 @@ use std::collections::BTreeMap;
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 
-use crate::{Invalid, Literal, Narrowed, Reader, Span, Visitor, strings};
+use crate::narrowed::Narrowed;
+use crate::reader::{Invalid, Literal, Reader, Visitor};
+use crate::strings;
+use crate::text::Span;
 
 #[inline(never)]
 pub fn without_duplicate_keys(text: &[u16], max_depth: usize, reader: &mut Reader) -> Result<Vec<u16>, Invalid> {

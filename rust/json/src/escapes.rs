@@ -3,6 +3,8 @@
 
 use wide::u8x16;
 
+use crate::text::Span;
+
 /// What stands in the narrowed text for a unit that is not its own value.
 pub const HIDDEN: u8 = 0x7f;
 
@@ -10,7 +12,7 @@ const BLOCK: usize = 64;
 /// Bytes after a text that [`hide`] may use.
 pub const PADDING: usize = BLOCK + 8;
 /// Units copied at once between two escapes. Copying too many is quicker than counting them out.
-const RUN: usize = 32;
+pub const RUN: usize = 32;
 /// Above any unit, however it is shifted.
 const INVALID: u32 = u32::MAX;
 
@@ -70,7 +72,7 @@ pub fn hide(narrow: &mut [u8], escapes: &mut Vec<Escape>) {
 }
 
 /// Appends the value of `text[span]`, and takes its escapes from the front of `escapes`.
-pub fn resolve(out: &mut Vec<u16>, text: &[u16], span: crate::Span, escapes: &mut &[Escape]) {
+pub fn resolve(out: &mut Vec<u16>, text: &[u16], span: Span, escapes: &mut &[Escape]) {
     let mut length = out.len();
     out.resize(length + span.len() + RUN, 0);
     let mut from = span.start;

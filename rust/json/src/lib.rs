@@ -1,7 +1,4 @@
 //! JSON (RFC 8259) in UTF-16 text: checking it, finding its parts, expanding it, and writing it.
-//!
-//! All that runs for each character or value of a payload is here, so this crate is built for speed
-//! where the core is built for size.
 
 mod duplicates;
 mod escapes;
@@ -15,8 +12,8 @@ pub mod text;
 pub mod tokens;
 pub mod write;
 
-use duplicates::without_duplicate_keys;
 pub use members::Members;
 pub use narrowed::Narrowed;
-pub use reader::{Invalid, MAX_BYTES, MAX_DEPTH, Reader, Span, without_mark};
+pub use reader::{Invalid, MAX_BYTES, MAX_DEPTH, Reader, without_mark};
 pub use reader::{Literal, Visitor};
+pub use text::Span;

@@ -5,8 +5,10 @@ use std::borrow::Cow;
 use hashbrown::DefaultHashBuilder;
 use indexmap::IndexMap;
 
-use crate::text;
-use crate::{Invalid, Literal, MAX_DEPTH, Narrowed, Reader, Span, Visitor, strings};
+use crate::narrowed::Narrowed;
+use crate::reader::{Invalid, Literal, MAX_DEPTH, Reader, Visitor};
+use crate::strings;
+use crate::text::{self, Span};
 
 pub struct Member<'a> {
     pub key: Cow<'a, [u16]>,

@@ -4,10 +4,8 @@ use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, NumberAny, Peek};
 
 use smallvec::SmallVec;
 
-use crate::Narrowed;
-use crate::text::BYTE_ORDER_MARK;
-
-pub type Span = std::ops::Range<usize>;
+use crate::narrowed::Narrowed;
+use crate::text::{self, BYTE_ORDER_MARK, Span};
 
 /// As deep as `JsonConverter` writes.
 pub const MAX_DEPTH: usize = 1000;
@@ -135,12 +133,7 @@ impl Reader {
 }
 
 fn is_too_large(text: &[u16]) -> bool {
-    let utf8_length = |&unit: &u16| match unit {
-        0..0x80 => 1,
-        0x80..0x800 | 0xd800..0xe000 => 2,
-        _ => 3,
-    };
-    text.len() > MAX_BYTES || text.len() > MAX_BYTES / 3 && text.iter().map(utf8_length).sum::<usize>() > MAX_BYTES
+    text.len() > MAX_BYTES || text.len() > MAX_BYTES / 3 && text::utf8_length(text) > MAX_BYTES
 }
 
 /// Very long integers are JSON, though not to the parser. In the narrowed text alone, they get a

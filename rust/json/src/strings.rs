@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::Narrowed;
 use crate::escapes;
+use crate::narrowed::Narrowed;
 
 /// The value of the text between a string's quotes.
 pub fn unescape(escaped: &[u16]) -> Cow<'_, [u16]> {
@@ -31,12 +31,16 @@ pub fn bare(escaped: &[u16]) -> Cow<'_, [u16]> {
     if encoding_rs::mem::utf16_valid_up_to(&value) == value.len() {
         return value;
     }
-    let mut text = String::new();
+    crate::text::utf16(&with_lone_surrogates_escaped(&value)).into()
+}
+
+pub fn with_lone_surrogates_escaped(value: &[u16]) -> String {
+    let mut text = String::with_capacity(value.len());
     for decoded in char::decode_utf16(value.iter().copied()) {
         match decoded {
             Ok(c) => text.push(c),
             Err(lone) => text += &format!("\\u{:04x}", lone.unpaired_surrogate()),
         }
     }
-    crate::text::utf16(&text).into()
+    text
 }

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+pub type Span = std::ops::Range<usize>;
+
 pub const BYTE_ORDER_MARK: u16 = 0xfeff;
 
 pub fn utf16(text: &str) -> Vec<u16> {
@@ -27,6 +29,13 @@ pub fn decode_utf8(bytes: &[u8]) -> Option<Vec<u16>> {
     let length = encoding_rs::mem::convert_utf8_to_utf16_without_replacement(bytes, &mut units)?;
     units.truncate(length);
     Some(units)
+}
+
+/// The length in bytes as UTF-8.
+pub fn utf8_length(units: &[u16]) -> usize {
+    let more =
+        |&unit: &u16| usize::from(unit >= 0x80) + usize::from(unit >= 0x800 && !(0xd800..0xe000).contains(&unit));
+    units.len() + units.iter().map(more).sum::<usize>()
 }
 
 pub fn equals(units: &[u16], ascii: &str) -> bool {

@@ -3,9 +3,9 @@
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
-use super::{Attributes, Draft, NotAnEvent};
-use crate::json::{Members, Span, strings};
-use crate::text;
+use super::attributes::{Attributes, Draft, NotAnEvent};
+use outbox_router_json::text;
+use outbox_router_json::{Members, Span, strings};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,

@@ -2,10 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::{MONGODB_ADVICE, PLACEMENT_OPTION, REPLACEMENT_OPTION, catalog, placement};
+use outbox_router_json::text::{quoted, trim};
+
+use super::catalog::{self, MONGODB_ADVICE, PLACEMENT_OPTION, REPLACEMENT_OPTION};
+use super::placement;
 use crate::cloudevents::is_source;
-use crate::text::{quoted, trim};
-use crate::topic::{self, Pattern, Template};
+use crate::regex::Pattern;
+use crate::template::{Scope, Template};
+use crate::topic;
 
 /// Connect's own settings, which it hands to a transform along with the options.
 const CONNECT_SETTINGS: [&str; 4] = ["type", "predicate", "negate", "plugin.version"];
@@ -25,19 +29,20 @@ pub struct Refusal {
 }
 
 impl Refusal {
-    pub fn of(option: &str) -> impl Fn(String) -> Self {
-        move |problem| Self { option: option.into(), problem }
+    pub fn new(option: &str, problem: impl Into<String>) -> Self {
+        Self { option: option.into(), problem: problem.into() }
     }
 }
 
 pub struct Options(BTreeMap<String, String>);
 
 impl Options {
-    pub fn checked(given: impl Iterator<Item = (String, String)>) -> Result<Self, Refusal> {
-        let mut options: BTreeMap<_, _> = given.map(|(name, value)| (name, trim(&value).to_owned())).collect();
+    pub fn checked(given: impl IntoIterator<Item = (impl Into<String>, impl AsRef<str>)>) -> Result<Self, Refusal> {
+        let mut options: BTreeMap<String, _> =
+            given.into_iter().map(|(name, value)| (name.into(), trim(value.as_ref()).to_owned())).collect();
         options.retain(|name, value| !(value.is_empty() && EMPTY_MEANS_DEFAULT.contains(&name.as_str())));
         for (name, value) in &options {
-            check(name, value).map_err(Refusal::of(name))?;
+            check(name, value).map_err(|problem| Refusal::new(name, problem))?;
         }
         Ok(Self(options))
     }
@@ -59,11 +64,18 @@ impl Options {
         self.text(name).eq_ignore_ascii_case(choice)
     }
 
-    /// The meaning of the option's value, given a meaning for each of its choices in their order.
-    pub fn choice<T: Copy, const N: usize>(&self, name: &str, meanings: [T; N]) -> T {
-        let choices = catalog::find(name).map(|spec| &spec.choices).filter(|choices| choices.len() == N);
-        let index = choices.and_then(|choices| choices.iter().position(|choice| self.is(name, choice)));
-        meanings[index.expect("the value was checked against the choices")]
+    pub fn flag(&self, name: &str) -> bool {
+        self.is(name, "true")
+    }
+
+    /// The meaning of the option's value, given each of its choices with its meaning.
+    pub fn choice<T, const N: usize>(&self, name: &str, meanings: [(&str, T); N]) -> T {
+        let chosen = meanings.into_iter().find(|(choice, _)| self.is(name, choice));
+        chosen.expect("each choice in options.tsv has a meaning").1
+    }
+
+    pub fn parsed<T>(&self, name: &str, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<T, Refusal> {
+        parse(self.text(name)).map_err(|problem| Refusal::new(name, problem))
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = String> {
@@ -95,7 +107,7 @@ fn check(name: &str, value: &str) -> Result<(), String> {
     match name {
         PLACEMENT_OPTION => placement::parse(value).map(drop),
         "route.topic.regex" => Pattern::new(value).map(drop),
-        REPLACEMENT_OPTION => Template::parse(value, None).map(drop),
+        REPLACEMENT_OPTION => Template::parse(value, Scope::Groups(None)).map(drop),
         "route.dead.letter.topic" if !topic::is_legal(value) => {
             Err(format!("{} is no legal topic name. Use {}", quoted(value), topic::LEGAL_NAMES))
         }

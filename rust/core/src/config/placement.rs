@@ -1,6 +1,6 @@
 //! The entries of `table.fields.additional.placement`.
 
-use crate::text::{quoted, trim};
+use outbox_router_json::text::{quoted, trim};
 
 /// The envelope's field for the payload, whatever the column is called.
 pub const PAYLOAD_FIELD: &str = "payload";

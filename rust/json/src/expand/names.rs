@@ -1,14 +1,9 @@
 //! JSON keys as the tree holds them and as field names.
 
+use super::settings::NameStyle;
+
 /// Opens the two bytes of a unit that narrowing would not keep.
 const WIDE_UNIT: u8 = 0x80;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum NameStyle {
-    AsWritten,
-    Avro,
-    AvroUnicode,
-}
 
 /// A key as bytes. For plain ASCII those are its narrowed text, so most keys are never packed.
 #[cold]
@@ -23,9 +18,9 @@ pub fn pack(key: &[u16], packed: &mut Vec<u8>) {
 }
 
 /// Appends the field name for a packed key. The Avro styles give the names that Debezium gives.
-pub fn push_name(name: &mut impl Extend<u16>, key: &[u8], style: NameStyle) {
+pub fn push_name(name: &mut Vec<u16>, key: &[u8], style: NameStyle) {
     if style == NameStyle::AsWritten && key.is_ascii() {
-        return name.extend(key.iter().map(|&byte| byte.into()));
+        return name.extend(key.iter().map(|&byte| u16::from(byte)));
     }
     let mut packed = key;
     loop {
@@ -40,14 +35,14 @@ pub fn push_name(name: &mut impl Extend<u16>, key: &[u8], style: NameStyle) {
         let is_valid = ascii.is_ascii_alphabetic() || ascii.is_ascii_digit() && !is_first;
         match style {
             NameStyle::Avro if !is_valid => {
-                name.extend([b'_'.into()]);
+                name.push(b'_'.into());
                 name.extend(ascii.is_ascii_digit().then_some(unit));
             }
             NameStyle::AvroUnicode if !is_valid => {
                 let padding = if unit <= 0xff { "00" } else { "" };
                 name.extend(format!("_u{padding}{unit:x}").encode_utf16());
             }
-            _ => name.extend([unit]),
+            _ => name.push(unit),
         }
     }
 }

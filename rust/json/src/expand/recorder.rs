@@ -1,11 +1,17 @@
 //! The visitor that writes the tape and grows the tree.
 
+use super::names;
 use super::number::{self, Number};
+use super::settings::Inexact;
+use super::tape::{self, Tape, Token, TokenKind};
 use super::tree::{Key, Kinds, NodeId, Place, ROOT, Tree, kind};
-use super::{Inexact, names, tape};
-use crate::text;
-use crate::{Literal, Narrowed, Span, Visitor, escapes};
-use outbox_router_boundary::{Entry, Reply};
+use crate::escapes;
+use crate::narrowed::Narrowed;
+use crate::reader::{Literal, Visitor};
+use crate::text::{self, Span};
+
+/// Few texts have more values than this, so most tapes never grow.
+const UNITS_PER_TOKEN: usize = 12;
 
 pub struct Recorder<'a> {
     text: &'a [u16],
@@ -13,8 +19,7 @@ pub struct Recorder<'a> {
     /// Numbers from here on are an envelope's columns, which are never rounded.
     payload_end: usize,
     tree: &'a mut Tree,
-    reply: &'a mut Reply,
-    tape_start: usize,
+    pub tape: Tape,
     /// The node of the value that comes next.
     node: NodeId,
     /// How many of the text's escapes lie behind.
@@ -29,27 +34,20 @@ pub struct Container {
     element: NodeId,
     place: Place,
     count: u32,
-    /// Where its entry is in the reply's words.
-    entry: u32,
+    /// Where its token is on the tape.
+    token: u32,
     is_object: bool,
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(
-        text: &'a [u16],
-        inexact: Inexact,
-        payload_end: usize,
-        tree: &'a mut Tree,
-        reply: &'a mut Reply,
-    ) -> Self {
-        let tape_start = reply.words.len();
+    pub fn new(text: &'a [u16], inexact: Inexact, payload_end: usize, tree: &'a mut Tree) -> Self {
+        let tape = Tape { tokens: Vec::with_capacity(8 + text.len() / UNITS_PER_TOKEN), texts: Vec::new() };
         Self {
             text,
             inexact,
             payload_end,
             tree,
-            reply,
-            tape_start,
+            tape,
             node: ROOT,
             escapes_passed: 0,
             next_hidden: 0,
@@ -58,43 +56,47 @@ impl<'a> Recorder<'a> {
     }
 
     #[inline(always)]
-    fn record(&mut self, kinds: Kinds, entry: Entry, data: [u32; 2]) {
+    fn record(&mut self, kinds: Kinds, kind: TokenKind, data: u64) {
         self.tree.node(self.node).kinds |= kinds;
-        self.reply.put([tape::head(entry, self.node), data[0], data[1]]);
+        self.tape.tokens.push(Token { node: self.node, kind, data });
     }
 
     #[inline(always)]
     fn string(&mut self, narrowed: &Narrowed, inside: Span) {
         if narrowed.escapes.get(self.escapes_passed).is_none_or(|escape| escape.start as usize >= inside.end) {
-            return self.record(kind::STRING, Entry::Slice, [inside.start as u32, inside.end as u32]);
+            return self.record(kind::STRING, TokenKind::Slice, Token::span_data(inside));
         }
-        let offset = self.resolve(narrowed, inside);
-        self.record(kind::STRING, Entry::Text, [offset as u32, (self.reply.chars.len() - offset) as u32]);
+        let start = self.resolve(narrowed, inside);
+        self.record(kind::STRING, TokenKind::Text, Token::span_data(start..self.tape.texts.len()));
     }
 
-    /// Appends a string's value to the reply's chars, and gives its offset there.
+    /// Appends a string's value to the tape's texts, and gives its start there.
     #[inline(never)]
     fn resolve(&mut self, narrowed: &Narrowed, inside: Span) -> usize {
-        let offset = self.reply.chars.len();
+        let start = self.tape.texts.len();
+        if self.tape.texts.capacity() == 0 {
+            // Growing would copy long texts again and again.
+            self.tape.texts.reserve(self.text.len() - inside.start + escapes::RUN);
+        }
         let mut ahead = &narrowed.escapes[self.escapes_passed..];
-        escapes::resolve(&mut self.reply.chars, self.text, inside, &mut ahead);
+        escapes::resolve(&mut self.tape.texts, self.text, inside, &mut ahead);
         self.escapes_passed = narrowed.escapes.len() - ahead.len();
-        offset
+        start
     }
 
     #[inline(always)]
     fn integer(&mut self, value: i64) {
-        let (kinds, entry) = match i32::try_from(value) {
-            Ok(_) => (kind::INT, Entry::Int),
-            Err(_) if value.unsigned_abs() <= 1 << 53 => (kind::LONG, Entry::Long),
-            Err(_) => (kind::WIDE, Entry::Long),
+        let (kinds, token) = match i32::try_from(value) {
+            Ok(_) => (kind::INT, TokenKind::Int),
+            Err(_) if value.unsigned_abs() <= 1 << 53 => (kind::LONG, TokenKind::Long),
+            Err(_) => (kind::WIDE, TokenKind::Long),
         };
-        self.record(kinds, entry, tape::halves(value as u64));
+        self.record(kinds, token, value as u64);
     }
 
     #[inline(always)]
     fn double(&mut self, value: f64) {
-        self.record(kind::DOUBLE, Entry::Double, tape::halves(value.to_bits()));
+        self.record(kind::DOUBLE, TokenKind::Double, value.to_bits());
     }
 
     /// A double may yet become a decimal, which must have the value of the text.
@@ -103,7 +105,7 @@ impl<'a> Recorder<'a> {
         if self.inexact == Inexact::Decimal
             && let Some(digits) = number::other_than_shortest(value, text)
         {
-            self.tree.spellings.insert((self.reply.words.len() - self.tape_start) / 3, digits);
+            self.tree.spellings.insert(self.tape.tokens.len(), digits);
         }
         self.double(value);
     }
@@ -117,10 +119,10 @@ impl<'a> Recorder<'a> {
             (Number::Double(value), _) => self.carried_double(value, digits.as_bytes()),
             (Number::Inexact(value), Inexact::Double) => self.double(value),
             (Number::Inexact(_), Inexact::Decimal) if number::fits_decimal(&digits) => {
-                let stored = self.reply.store_str(&digits);
-                self.record(kind::DECIMAL, Entry::Decimal, stored);
+                let stored = tape::store(&mut self.tape.texts, &digits);
+                self.record(kind::DECIMAL, TokenKind::Decimal, stored);
             }
-            (Number::Inexact(_), _) => self.record(kind::STRING, Entry::Slice, [span.start as u32, span.end as u32]),
+            (Number::Inexact(_), _) => self.record(kind::STRING, TokenKind::Slice, Token::span_data(span)),
         }
     }
 }
@@ -131,18 +133,19 @@ impl Visitor for Recorder<'_> {
 
     fn restart(&mut self) {
         self.tree.restart();
-        self.reply.words.truncate(self.tape_start);
+        self.tape.tokens.clear();
         (self.node, self.escapes_passed, self.next_hidden) = (ROOT, 0, 0);
     }
 
     #[inline(always)]
     fn open(&mut self, is_object: bool, _: usize) -> Container {
-        let entry = self.reply.words.len() as u32;
+        let token = self.tape.tokens.len() as u32;
         if is_object {
             self.tree.count_object(self.node);
         }
-        self.reply.put([tape::head(if is_object { Entry::Object } else { Entry::Array }, self.node), 0, 0]);
-        Container { node: self.node, element: ROOT, place: Place::default(), count: 0, entry, is_object }
+        let kind = if is_object { TokenKind::Object } else { TokenKind::Array };
+        self.tape.tokens.push(Token { node: self.node, kind, data: 0 });
+        Container { node: self.node, element: ROOT, place: Place::default(), count: 0, token, is_object }
     }
 
     #[inline(always)]
@@ -155,8 +158,8 @@ impl Visitor for Recorder<'_> {
             Key { onward: &narrow[key.start..], length: key.len() }
         } else {
             let offset = self.resolve(narrowed, key);
-            names::pack(&self.reply.chars[offset..], &mut self.key_scratch);
-            self.reply.chars.truncate(offset);
+            names::pack(&self.tape.texts[offset..], &mut self.key_scratch);
+            self.tape.texts.truncate(offset);
             Key { onward: &self.key_scratch, length: self.key_scratch.len() }
         };
         self.node = self.tree.member(object.node, &mut object.place, key);
@@ -181,8 +184,8 @@ impl Visitor for Recorder<'_> {
                 self.carried_double(value, &narrowed.bytes()[span])
             }
             Literal::Float(_) | Literal::Number => self.unusual_number(span),
-            Literal::Boolean(value) => self.record(kind::BOOLEAN, Entry::Boolean, [value.into(), 0]),
-            Literal::Null => self.record(kind::NULL, Entry::Null, [0, 0]),
+            Literal::Boolean(value) => self.record(kind::BOOLEAN, TokenKind::Boolean, value.into()),
+            Literal::Null => self.record(kind::NULL, TokenKind::Null, 0),
         }
     }
 
@@ -193,6 +196,6 @@ impl Visitor for Recorder<'_> {
             Container { count: 0, .. } => kind::EMPTY_ARRAY,
             _ => kind::ARRAY,
         };
-        self.reply.words[container.entry as usize + 1] = container.count;
+        self.tape.tokens[container.token as usize].data = container.count.into();
     }
 }

@@ -1,105 +1,95 @@
-//! The tape's entries, and the changes to them that only the finished tree can call for.
+//! The values of a text, flat and in the order of the text. A container is followed by what it holds.
 
-use super::number;
-use super::tree::{NodeId, Tree, kind};
-use crate::text;
-use outbox_router_boundary::{Entry, Reply};
+use crate::text::Span;
 
-/// What to change in a node's entries, as bits.
-pub mod fix {
-    pub const TO_LONG: u8 = 1;
-    pub const TO_DOUBLE: u8 = 1 << 1;
-    pub const TO_DECIMAL: u8 = 1 << 2;
-    pub const DECIMAL_TO_TEXT: u8 = 1 << 3;
-    pub const OMIT_NULL: u8 = 1 << 4;
-    pub const OMIT_EMPTY_ARRAY: u8 = 1 << 5;
+#[derive(Debug, Default)]
+pub struct Tape {
+    pub tokens: Vec<Token>,
+    /// The strings that do not stand in the source as they are, end to end.
+    pub texts: Vec<u16>,
 }
 
-#[inline(always)]
-pub fn head(entry: Entry, node: NodeId) -> u32 {
-    entry as u32 | node << 4
+/// One value. It is kept as plain numbers, so that a tape can be copied without a branch.
+#[derive(Clone, Copy, Debug)]
+pub struct Token {
+    /// The index of the value's node in the shape.
+    pub node: u32,
+    pub kind: TokenKind,
+    /// As its kind describes it. The first of two numbers is in the low half.
+    pub data: u64,
 }
 
-#[inline(always)]
-pub fn halves(bits: u64) -> [u32; 2] {
-    [bits as u32, (bits >> 32) as u32]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TokenKind {
+    Null,
+    /// 0 or 1.
+    Boolean,
+    Int,
+    Long,
+    /// Its bits.
+    Double,
+    /// A string: its start and end in the source.
+    Slice,
+    /// A string: its start and end in the tape's texts.
+    Text,
+    /// Digits, to be brought to the scale of their type: start and end in the tape's texts.
+    Decimal,
+    /// The count of its members.
+    Object,
+    /// The count of its elements.
+    Array,
+    /// A member that the settings leave out.
+    Omitted,
 }
 
-#[inline]
-fn read(words: &[u32]) -> (Entry, NodeId, u64) {
-    let entry = Entry::from_code(words[0] & 0xf).expect("the recorder writes known entries");
-    (entry, words[0] >> 4, u64::from(words[1]) | u64::from(words[2]) << 32)
+/// A token, read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Item<'a> {
+    Null,
+    Boolean(bool),
+    Int(i32),
+    Long(i64),
+    Double(f64),
+    Text(&'a [u16]),
+    Decimal(&'a [u16]),
+    Object { members: usize },
+    Array { elements: usize },
+    Omitted,
 }
 
-fn digits(entry: Entry, bits: u64, spelling: Option<&String>, chars: &[u16]) -> Option<String> {
-    match entry {
-        Entry::Int | Entry::Long => Some((bits as i64).to_string()),
-        Entry::Double if spelling.is_some() => spelling.cloned(),
-        Entry::Double => Some(zmij::Buffer::new().format(f64::from_bits(bits)).to_owned()),
-        Entry::Decimal => Some(text::string(&chars[bits as u32 as usize..][..(bits >> 32) as usize])),
-        _ => None,
+impl Token {
+    #[inline(always)]
+    pub(super) fn span_data(span: Span) -> u64 {
+        span.start as u64 | (span.end as u64) << 32
+    }
+
+    pub fn span(self) -> Span {
+        self.data as u32 as usize..(self.data >> 32) as usize
     }
 }
 
-/// Gives each node with a decimal the scale that all of its numbers fit.
-#[inline(never)]
-pub fn measure_decimals(reply: &Reply, start: usize, tree: &mut Tree) {
-    for (index, words) in reply.words[start..].chunks_exact(3).enumerate() {
-        let (entry, node, bits) = read(words);
-        let node = &mut tree.nodes[node as usize];
-        if node.kinds & kind::DECIMAL != 0 {
-            let digits = digits(entry, bits, tree.spellings.get(&index), &reply.chars);
-            let scale = digits.and_then(|digits| number::decimal_scale(&digits));
-            node.scale = node.scale.max(scale.unwrap_or(0));
+impl Tape {
+    /// `source` is the text that was expanded.
+    pub fn item<'a>(&'a self, token: Token, source: &'a [u16]) -> Item<'a> {
+        match token.kind {
+            TokenKind::Null => Item::Null,
+            TokenKind::Boolean => Item::Boolean(token.data != 0),
+            TokenKind::Int => Item::Int(token.data as i32),
+            TokenKind::Long => Item::Long(token.data as i64),
+            TokenKind::Double => Item::Double(f64::from_bits(token.data)),
+            TokenKind::Slice => Item::Text(&source[token.span()]),
+            TokenKind::Text => Item::Text(&self.texts[token.span()]),
+            TokenKind::Decimal => Item::Decimal(&self.texts[token.span()]),
+            TokenKind::Object => Item::Object { members: token.data as usize },
+            TokenKind::Array => Item::Array { elements: token.data as usize },
+            TokenKind::Omitted => Item::Omitted,
         }
     }
 }
 
-/// `fixes` holds the bits for each node.
-pub fn fix(reply: &mut Reply, start: usize, fixes: &[u8], tree: &Tree) {
-    let mut words = std::mem::take(&mut reply.words);
-    for (index, words) in words[start..].chunks_exact_mut(3).enumerate() {
-        let wanted = fixes[(words[0] >> 4) as usize];
-        if wanted == 0 {
-            continue;
-        }
-        let (entry, node, bits) = read(words);
-        let (entry, [low, high]) = match entry {
-            Entry::Int if wanted & fix::TO_LONG != 0 => (Entry::Long, halves(bits)),
-            Entry::Int | Entry::Long if wanted & fix::TO_DOUBLE != 0 => {
-                (Entry::Double, halves((bits as i64 as f64).to_bits()))
-            }
-            Entry::Int | Entry::Long | Entry::Double if wanted & fix::TO_DECIMAL != 0 => {
-                let digits = digits(entry, bits, tree.spellings.get(&index), &[]);
-                (Entry::Decimal, reply.store_str(&digits.unwrap_or_default()))
-            }
-            Entry::Decimal if wanted & fix::DECIMAL_TO_TEXT != 0 => (Entry::Text, halves(bits)),
-            Entry::Null if wanted & fix::OMIT_NULL != 0 => (Entry::Omitted, [0, 0]),
-            Entry::Array if bits == 0 && wanted & fix::OMIT_EMPTY_ARRAY != 0 => (Entry::Omitted, [0, 0]),
-            _ => continue,
-        };
-        words.copy_from_slice(&[head(entry, node), low, high]);
-    }
-    reply.words = words;
-}
-
-/// Whether two members that share a name stand in one object.
-#[inline(never)]
-pub fn has_collision(reply: &Reply, start: usize, tree: &Tree, namesakes: &[(NodeId, NodeId)]) -> bool {
-    let mut names: Vec<_> = (0..tree.nodes.len()).collect();
-    for &(member, first) in namesakes {
-        names[member as usize] = first as usize;
-    }
-    // For each node, the position of its latest object, and of the latest object that had its name.
-    let mut latest_object = vec![0; names.len()];
-    let mut named_in = vec![usize::MAX; names.len()];
-    reply.words[start..].chunks_exact(3).map(read).enumerate().any(|(position, (entry, id, _))| {
-        let node = &tree.nodes[id as usize];
-        let object = latest_object[node.parent as usize];
-        if entry == Entry::Object {
-            latest_object[id as usize] = position;
-        }
-        let is_member = position > 0 && node.kinds & kind::ELEMENT == 0 && entry != Entry::Omitted;
-        is_member && std::mem::replace(&mut named_in[names[id as usize]], object) == object
-    })
+/// Adds to a tape's texts, and gives the data of a token for it.
+pub(super) fn store(texts: &mut Vec<u16>, text: &str) -> u64 {
+    let start = texts.len();
+    texts.extend(text.encode_utf16());
+    Token::span_data(start..texts.len())
 }

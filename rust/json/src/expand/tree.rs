@@ -84,7 +84,7 @@ impl<'a> Key<'a> {
 #[derive(Default)]
 pub struct Place {
     previous: NodeId,
-    /// The last member that the options do not drop.
+    /// The last member that the settings do not drop.
     previous_kept: NodeId,
 }
 
@@ -93,7 +93,7 @@ pub struct Tree {
     pub nodes: Vec<Node>,
     /// Found while reading. For those in the first object of a node, see [`Self::find_duplicate_keys`].
     pub has_duplicate_keys: bool,
-    /// The kinds that the options drop. Where such a member stands says nothing about the order of fields.
+    /// The kinds that the settings drop. Where such a member stands says nothing about the order of fields.
     pub dropped: Kinds,
     /// By their index on the tape, the digits of doubles whose text is not their shortest form.
     pub spellings: HashMap<usize, String>,
@@ -107,6 +107,10 @@ pub struct Tree {
 }
 
 impl Tree {
+    pub fn new(dropped: Kinds) -> Self {
+        Self { dropped, ..Self::default() }
+    }
+
     pub fn restart(&mut self) {
         self.nodes.clear();
         self.nodes.push(Node::default());

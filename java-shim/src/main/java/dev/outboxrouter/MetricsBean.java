@@ -1,6 +1,5 @@
 package dev.outboxrouter;
 
-import dev.outboxrouter.bridge.Core;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,23 +25,22 @@ import javax.management.openmbean.TabularData;
 import javax.management.openmbean.TabularDataSupport;
 import javax.management.openmbean.TabularType;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
  * Shows the core's report over JMX, which unlike Connect's plugin metrics works on every worker.
  */
 final class MetricsBean implements DynamicMBean {
-  private final Core core;
+  private final NativeRouter router;
   private @Nullable ObjectName name;
 
-  private MetricsBean(Core core) {
-    this.core = core;
+  private MetricsBean(NativeRouter router) {
+    this.router = router;
   }
 
   /** Routing goes on without metrics if JMX refuses them. */
-  static MetricsBean register(Core core) {
-    MetricsBean bean = new MetricsBean(core);
-    String owner = "connector=" + quoted(core.connector()) + ",task=" + quoted(core.task());
+  static MetricsBean register(NativeRouter router) {
+    MetricsBean bean = new MetricsBean(router);
+    String owner = "connector=" + quoted(router.connector) + ",task=" + quoted(router.task);
     try {
       for (int instance = 0; bean.name == null; instance++) {
         bean.claim(
@@ -50,7 +48,7 @@ final class MetricsBean implements DynamicMBean {
                 "dev.outboxrouter:type=OutboxRouter," + owner + ",instance=" + instance));
       }
     } catch (JMException e) {
-      LoggerFactory.getLogger(OutboxRouter.class)
+      Log.LOGGER
           .warn("The router's metrics cannot be registered.", e);
     }
     return bean;
@@ -62,7 +60,7 @@ final class MetricsBean implements DynamicMBean {
         ManagementFactory.getPlatformMBeanServer().unregisterMBean(name);
       }
     } catch (JMException e) {
-      LoggerFactory.getLogger(OutboxRouter.class)
+      Log.LOGGER
           .warn("The router's metrics cannot be unregistered.", e);
     }
   }
@@ -107,7 +105,7 @@ final class MetricsBean implements DynamicMBean {
     MBeanAttributeInfo[] attributes =
         report().values().stream().map(Metric::info).toArray(MBeanAttributeInfo[]::new);
     return new MBeanInfo(
-        OutboxRouter.class.getName(), "Outbox Router", attributes, null, null, null);
+        Log.LOGGER.getName(), "Outbox Router", attributes, null, null, null);
   }
 
   @Override
@@ -128,7 +126,7 @@ final class MetricsBean implements DynamicMBean {
 
   private Map<String, Metric> report() {
     Map<String, Metric> metrics = new LinkedHashMap<>();
-    for (Object attribute : core.metrics()) {
+    for (Object attribute : router.metrics()) {
       Metric metric = new Metric((List<?>) attribute);
       metrics.put(metric.name, metric);
     }

@@ -1,6 +1,5 @@
 package dev.outboxrouter;
 
-import dev.outboxrouter.bridge.Core;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -98,7 +97,7 @@ final class Options {
 
     private void refuse(Map<String, Object> options, boolean alone) {
       try {
-        Core.check(name, options, alone, Jar.version());
+        NativeRouter.check(name, options, alone);
       } catch (RouterFault fault) {
         // Only so does the cause reach the user who submits the connector.
         throw new ConfigException(fault.getMessage());

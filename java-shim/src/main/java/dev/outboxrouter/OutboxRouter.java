@@ -1,9 +1,9 @@
 package dev.outboxrouter;
 
-import dev.outboxrouter.bridge.Core;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.connect.components.Versioned;
 import org.apache.kafka.connect.connector.ConnectRecord;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OutboxRouter<R extends ConnectRecord<R>>
     implements Transformation<R>, Versioned {
-  private volatile @Nullable Core core;
+  private volatile @Nullable NativeRouter router;
   private Cleaner.@Nullable Cleanable cleanup;
 
   /** Loads nothing: Connect makes and discards many instances while it scans and validates. */
@@ -26,21 +26,24 @@ public final class OutboxRouter<R extends ConnectRecord<R>>
 
   @Override
   public synchronized void configure(Map<String, ?> options) {
-    Core configured = Core.configure(options, Jar.version());
-    close();
+    NativeRouter configured = NativeRouter.configure(options);
+    replace(configured);
     cleanup =
         Backstop.CLEANER.register(this, release(configured, MetricsBean.register(configured)));
-    core = configured;
   }
 
   @Override
   public @Nullable R apply(R record) {
-    Core current = core;
-    if (current == null) {
-      throw Core.notRunning();
-    }
+    Objects.requireNonNull(record);
     try {
-      return current.route(record);
+      for (NativeRouter current = router; current != null; current = router) {
+        SessionLease lease = current.lease();
+        if (lease != null) {
+          return current.route(lease, record);
+        }
+      }
+      throw new IllegalStateException(
+          "Outbox Router is closed or not yet configured. Call configure first.");
     } finally {
       Reference.reachabilityFence(this);
     }
@@ -48,7 +51,12 @@ public final class OutboxRouter<R extends ConnectRecord<R>>
 
   @Override
   public synchronized void close() {
-    core = null;
+    replace(null);
+  }
+
+  /** Records in progress end on the old router, and later ones take the new. */
+  private void replace(@Nullable NativeRouter next) {
+    router = next;
     if (cleanup != null) {
       cleanup.clean();
       cleanup = null;
@@ -66,10 +74,10 @@ public final class OutboxRouter<R extends ConnectRecord<R>>
   }
 
   /** Static, so that the action holds no reference to the transform. */
-  private static Runnable release(Core core, MetricsBean metrics) {
+  private static Runnable release(NativeRouter router, MetricsBean metrics) {
     return () -> {
       metrics.unregister();
-      core.close();
+      router.close();
     };
   }
 

@@ -12,4 +12,12 @@ public final class RouterFault extends Error {
   public RouterFault(String message, @Nullable Throwable cause) {
     super(message, cause);
   }
+
+  static RouterFault bug(String what, @Nullable Throwable cause) {
+    return new RouterFault(
+        what
+            + ". This is a fault of the router, not of the record, and the task stops so that nothing"
+            + " is lost. Please report it; Debezium's EventRouter can stand in meanwhile.",
+        cause);
+  }
 }

@@ -1,0 +1,43 @@
+//! The wire format between the Java shim and the core. No other Rust knows it.
+//!
+//! An [`Endpoint`] has three areas of memory that the shim sees too, all in native byte order.
+//!
+//! # Requests
+//!
+//! The shim writes *cells* into the request's 64-bit words. A cell is a header word (its [`Tag`] in bits 0-7, a
+//! small value in bits 8-23, the size of its data in bits 32-63) and then that data, in whole words. The size
+//! counts bytes, but for a list or map the items or members, whose cells follow.
+//!
+//! The cells are the arguments of a [`Command`], or a record: one cell for each field of its body, and for a whole
+//! record then its topic, offset and transaction. The rest of a record is a [`Call`].
+//!
+//! # Replies
+//!
+//! A call returns an *answer*: [`Status`] bits in bits 0-7, a [`Verdict`] in bits 8-15, and in bits 32-63 where the
+//! *preamble* starts. The reply stands in 32-bit *words*, from word 0 on, and in UTF-16 *chars*. Its items are:
+//!
+//! | Item | Words |
+//! |---|---|
+//! | text | Offset and length in the chars |
+//! | name | An object's id, or -1 and a text |
+//! | expression | An [`Expr`] and what that says |
+//! | part | A schema's id or -1, and an expression |
+//! | path | Two field indices, -1 where there is none. A first of -2 means the record's timestamp |
+//!
+//! The shim reads the preamble first, if there is one: a count of log lines, each a [`LogLevel`] and a text, and then
+//! [`Definition`]s up to their end. Each definition makes one Java *object*, which takes the next *id* and is kept.
+
+mod budget;
+mod codes;
+mod commands;
+mod endpoint;
+mod objects;
+mod outcome;
+mod parts;
+mod reply;
+mod request;
+mod shapes;
+
+pub use codes::*;
+pub use endpoint::Endpoint;
+pub use request::Call;

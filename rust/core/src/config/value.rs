@@ -1,0 +1,110 @@
+//! What an event's value is.
+
+use outbox_router_json::expand::{self, Inexact, NameStyle};
+
+use super::options::{Options, Refusal};
+
+#[derive(Clone, Debug)]
+pub enum ValueKind {
+    /// The payload alone.
+    Payload(Format),
+    /// The payload with further columns around it.
+    Envelope(Format),
+    CloudEvent(ContentMode, Format),
+}
+
+/// The form in which the value is handed to the converter.
+#[derive(Clone, Debug)]
+pub enum Format {
+    /// As the column holds it.
+    Stored,
+    /// As structs, lists and maps.
+    Expanded(expand::Settings),
+    /// As JSON text, checked.
+    Json,
+    Bytes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ContentMode {
+    Structured,
+    Binary,
+}
+
+impl ValueKind {
+    pub fn new(options: &Options, has_envelope: bool) -> Result<Self, Refusal> {
+        let mode = options.choice(
+            "cloudevents.mode",
+            [("off", None), ("structured", Some(ContentMode::Structured)), ("binary", Some(ContentMode::Binary))],
+        );
+        match (Format::new(options)?, mode, has_envelope) {
+            (Format::Bytes, _, true) => Err(Refusal::new(
+                "value.format",
+                "bytes leaves no room for the envelope entries of table.fields.additional.placement. \
+                 Place those columns as headers, or use value.format=json",
+            )),
+            (_, Some(_), true) => Err(Refusal::new(
+                "cloudevents.mode",
+                "a CloudEvent leaves no room for the envelope entries of \
+                 table.fields.additional.placement. Place those columns as headers",
+            )),
+            (format, Some(mode), false) => Ok(Self::CloudEvent(mode, format)),
+            (format, None, true) => Ok(Self::Envelope(format)),
+            (format, None, false) => Ok(Self::Payload(format)),
+        }
+    }
+
+    pub fn format(&self) -> &Format {
+        let (Self::Payload(format) | Self::Envelope(format) | Self::CloudEvent(_, format)) = self;
+        format
+    }
+
+    /// Whether the router looks inside a payload of this kind of column.
+    pub fn parses_payload(&self, is_binary: bool) -> bool {
+        match (self, self.format()) {
+            (Self::CloudEvent(..), _) | (_, Format::Json) => true,
+            (_, Format::Expanded(_)) => !is_binary,
+            (_, Format::Stored | Format::Bytes) => false,
+        }
+    }
+
+    /// Whether values are bytes. That never depends on the row, since one converter must take them all.
+    pub fn is_bytes(&self, payload_is_binary: bool) -> bool {
+        match (self, self.format()) {
+            (_, Format::Bytes) => true,
+            (_, Format::Json) | (Self::Envelope(_) | Self::CloudEvent(ContentMode::Structured, _), _) => false,
+            (_, Format::Stored | Format::Expanded(_)) => payload_is_binary,
+        }
+    }
+}
+
+impl Format {
+    fn new(options: &Options) -> Result<Self, Refusal> {
+        let format =
+            options.choice("value.format", [("connect", Self::Stored), ("json", Self::Json), ("bytes", Self::Bytes)]);
+        match (format, options.flag("table.expand.json.payload")) {
+            (format, false) => Ok(format),
+            (Self::Stored, true) => Ok(Self::Expanded(expansion(options))),
+            (_, true) => Err(Refusal::new(
+                "value.format",
+                "json and bytes publish the payload as it is stored, so they do not go with \
+                 table.expand.json.payload=true. Remove one of the two",
+            )),
+        }
+    }
+}
+
+fn expansion(options: &Options) -> expand::Settings {
+    expand::Settings {
+        drop_nulls: options.is("table.json.payload.null.behavior", "ignore"),
+        drop_empty_arrays: options.is("table.json.payload.empty.array.behavior", "ignore"),
+        inexact: options.choice(
+            "table.json.payload.inexact.number.behavior",
+            [("string", Inexact::String), ("decimal", Inexact::Decimal), ("double", Inexact::Double)],
+        ),
+        names: options.choice(
+            "field.name.adjustment.mode",
+            [("none", NameStyle::AsWritten), ("avro", NameStyle::Avro), ("avro_unicode", NameStyle::AvroUnicode)],
+        ),
+    }
+}

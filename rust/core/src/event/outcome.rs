@@ -1,0 +1,35 @@
+//! What becomes of a record.
+
+use std::borrow::Cow;
+
+use super::headers::Headers;
+use super::part::Part;
+use super::trace::Spans;
+use crate::name::Name;
+use crate::reason::{DropReason, Reason};
+
+#[derive(Debug)]
+pub enum Outcome<'a> {
+    Event(Event<'a>),
+    /// A bad row, as a message for the dead-letter topic.
+    DeadLetter(Reason, Event<'a>),
+    Dropped(DropReason),
+    /// The record goes on as it came.
+    Pass,
+    /// The task must stop, with this error.
+    Failure(String),
+}
+
+/// A Kafka message.
+#[derive(Debug)]
+pub struct Event<'a> {
+    pub topic: Cow<'a, Name>,
+    pub partition: Option<i32>,
+    /// In milliseconds since 1970.
+    pub timestamp: Option<i64>,
+    pub key: Part<'a>,
+    pub value: Part<'a>,
+    pub headers: Headers<'a>,
+    /// For a host with OpenTelemetry to record.
+    pub spans: Option<Box<Spans<'a>>>,
+}

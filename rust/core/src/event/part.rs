@@ -1,0 +1,89 @@
+//! A key, a value or a header's value. What the record holds already is referred to, not copied.
+
+use outbox_router_json::expand::Expansion;
+use outbox_router_json::text::{self, Span};
+
+use crate::cell::Cell;
+use crate::input::Column;
+use crate::name::Name;
+
+/// A number is a place among the record's cells. Schemas are optional unless a variant says otherwise.
+#[derive(Debug, Default)]
+pub enum Part<'a> {
+    /// Neither a value nor a schema, as in a tombstone.
+    #[default]
+    Nothing,
+    /// The cell as it is, under its column's schema.
+    Column(usize),
+    /// NULL under the column's schema less its default, which a converter would put in its place.
+    NullColumn(usize),
+    /// A column of text or bytes as bytes, text as UTF-8.
+    ColumnAsBytes(usize),
+
+    NullText,
+    NullBytes,
+    Text(Text),
+    /// Text under a schema that is not optional, as in a header that the router makes.
+    RequiredText(Text),
+    /// The text's UTF-8.
+    TextAsBytes(Text),
+    Bytes(Vec<u8>),
+    Long(i64),
+    Boolean(bool),
+    Expanded(Box<Expanded>),
+    Envelope(Box<Envelope<'a>>),
+}
+
+#[derive(Debug)]
+pub enum Text {
+    /// A part of the text in this cell of the record.
+    Slice(usize, Span),
+    Utf16(Vec<u16>),
+    Utf8(String),
+    /// Three texts, one after another.
+    Joined(Box<[Text; 3]>),
+}
+
+/// JSON as structs and lists, or as maps and lists where no schema fits.
+#[derive(Debug)]
+pub struct Expanded {
+    pub expansion: Expansion,
+    /// The text that the tape's slices refer to.
+    pub source: Text,
+}
+
+/// A struct whose schema is not optional.
+#[derive(Debug)]
+pub struct Envelope<'a> {
+    pub schema_name: &'a Name,
+    pub version: Option<i32>,
+    pub fields: Vec<(&'a Name, Part<'a>)>,
+}
+
+impl Part<'_> {
+    /// The column's value as it is.
+    pub(crate) fn of(column: Column<'_>) -> Self {
+        match (column.in_record, column.cell) {
+            (Some(place), Cell::Null) if column.schema.has_default => Self::NullColumn(place),
+            (Some(place), _) => Self::Column(place),
+            (None, Cell::Null | Cell::Absent) => Self::NullText,
+            (None, Cell::Long(value)) => Self::Long(value),
+            (None, Cell::Boolean(value)) => Self::Boolean(value),
+            (None, Cell::Bytes(bytes)) => Self::Bytes(bytes.into()),
+            (None, Cell::Text(units) | Cell::Json(units)) => Self::Text(Text::Utf16(units.into())),
+            (None, other) => Self::Text(Text::Utf8(other.plain())),
+        }
+    }
+}
+
+impl Text {
+    /// The text itself, given the cells of a whole record.
+    pub fn units(&self, cells: &[Cell<'_>]) -> Vec<u16> {
+        match self {
+            Self::Slice(place, span) => cells[*place].json_source().unwrap_or_default()[span.clone()].into(),
+            Self::Utf16(units) => units.clone(),
+            Self::Utf8(string) => text::utf16(string),
+            Self::Joined(texts) => texts.each_ref().map(|text| text.units(cells)).concat(),
+        }
+    }
+}

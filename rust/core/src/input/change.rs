@@ -1,0 +1,71 @@
+//! Once per record: which change it tells of, and its row.
+
+use bumpalo::Bump;
+use outbox_router_json::Reader;
+
+use super::message;
+use super::plan::{Kind, Plan};
+use super::record::Record;
+use super::row::Row;
+use crate::config::Config;
+use crate::reason::DropReason;
+use crate::stop::Stop;
+
+pub enum Change {
+    /// An insert, a snapshot's read or a logical message.
+    Insert,
+    Update,
+    /// It concerns the outbox, but is no event.
+    Housekeeping(DropReason),
+    /// It does not concern the outbox.
+    Foreign,
+}
+
+/// The row stands also where the change could not be read, so that the event can be named.
+pub struct Input<'a> {
+    pub change: Result<Change, Stop>,
+    pub row: Row<'a>,
+    /// The record as a JSON object, where its row does not hold all of it.
+    pub source_json: Option<&'a [u16]>,
+}
+
+/// What has to be decoded for the row goes into `arena`.
+pub fn read<'a>(
+    config: &Config,
+    plan: &'a Plan,
+    record: &Record<'a>,
+    reader: &mut Reader,
+    arena: &'a Bump,
+) -> Input<'a> {
+    let without_row = |change| Input { change, row: Row::default(), source_json: None };
+    match &plan.kind {
+        _ if record.is_tombstone => without_row(Ok(Change::Housekeeping(DropReason::Tombstone))),
+        Kind::Foreign => without_row(Ok(Change::Foreign)),
+        Kind::Unserved(reason) => without_row(Err(Stop::unroutable(reason))),
+        Kind::Rows { deleted } => {
+            let row = Row::of_record(&plan.fields, record.cells);
+            let is_deleted = deleted.is_some_and(|column| row.cell(column).plain() == "true");
+            Input {
+                change: Ok(of_operation(if is_deleted { Some('d') } else { record.operation })),
+                row,
+                source_json: None,
+            }
+        }
+        Kind::Messages(messages) if !messages.is_for_router(config, record) => without_row(Ok(Change::Foreign)),
+        Kind::Messages(messages) => {
+            let payload = plan.roles().map_or(usize::MAX, |roles| roles.payload);
+            let message::Content { cells, json, flaw } = messages.read(record, payload, reader, arena);
+            let change = flaw.map_or(Ok(Change::Insert), Err);
+            Input { change, row: Row::derived(&plan.fields, cells), source_json: Some(json) }
+        }
+    }
+}
+
+fn of_operation(letter: Option<char>) -> Change {
+    match letter {
+        Some('d' | 'D') => Change::Housekeeping(DropReason::Delete),
+        Some('t' | 'T') => Change::Housekeeping(DropReason::Truncate),
+        Some('u' | 'U') => Change::Update,
+        _ => Change::Insert,
+    }
+}

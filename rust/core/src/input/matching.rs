@@ -1,0 +1,45 @@
+//! Finds the column that an option names.
+
+use crate::config::ColumnName;
+use outbox_router_json::text::quoted;
+
+const MAX_LISTED: usize = 50;
+
+pub enum Unmatched {
+    Missing,
+    Ambiguous,
+}
+
+/// An exact match, else the one name that matches ignoring case and underscores.
+pub fn find<'a>(wanted: &str, names: impl Iterator<Item = &'a str> + Clone) -> Result<usize, Unmatched> {
+    fn folded(name: &str) -> impl Iterator<Item = char> {
+        name.chars().filter(|&c| c != '_').flat_map(char::to_lowercase)
+    }
+    if let Some(index) = names.clone().position(|name| name == wanted) {
+        return Ok(index);
+    }
+    let mut alike = names.enumerate().filter(|(_, name)| folded(name).eq(folded(wanted)));
+    match (alike.next(), alike.next()) {
+        (Some((index, _)), None) => Ok(index),
+        (None, _) => Err(Unmatched::Missing),
+        _ => Err(Unmatched::Ambiguous),
+    }
+}
+
+impl Unmatched {
+    pub fn explain<'a>(&self, wanted: &ColumnName, names: impl ExactSizeIterator<Item = &'a str>) -> String {
+        let more = if names.len() > MAX_LISTED { ", ..." } else { "" };
+        let listed = names.take(MAX_LISTED).map(quoted).collect::<Vec<_>>().join(", ");
+        let (problem, advice) = match self {
+            Self::Missing => {
+                ("no column matches", ", or keep other tables from the router with table.include.list or a predicate")
+            }
+            Self::Ambiguous => ("several columns match", " exactly"),
+        };
+        format!(
+            "{problem} {}, which {} names. The columns are {listed}{more}. Set the option to one of them{advice}",
+            quoted(&wanted.name),
+            wanted.option
+        )
+    }
+}

@@ -1,0 +1,24 @@
+//! From a record to a row: change envelopes, flat rows and logical messages all become a [`Row`].
+//!
+//! Once per schema, a [`Plan`] says which kind of record that is, what the host is to read, and which
+//! column plays which part. Once per record, [`read`] makes the row.
+
+mod change;
+mod matching;
+mod message;
+mod plan;
+mod reads;
+mod record;
+mod roles;
+mod row;
+mod schema;
+mod spans;
+
+pub(crate) use change::{Change, Input, read};
+pub use plan::Plan;
+pub use reads::{Limits, Path, Reads};
+pub use record::{Details, Record};
+pub(crate) use roles::{Roles, TimeUnit};
+pub(crate) use row::{Column, Row};
+pub use schema::{Field, Schema, Type};
+pub use spans::SpanPlan;

@@ -1,0 +1,148 @@
+//! Once per schema: what its records are, what to read from them, and where each column goes.
+
+use outbox_router_json::MAX_BYTES;
+
+use super::message::MessagePlan;
+use super::reads::{Limits, Path, Reads};
+use super::roles::{Binder, Roles};
+use super::schema::{Field, Schema, Type};
+use super::spans::{self, SpanPlan};
+use crate::config::{Config, MONGODB_ADVICE};
+use crate::stop::Stop;
+
+const MESSAGE_SCHEMA: &str = "io.debezium.connector.postgresql.MessageValue";
+/// Ends of the schema names of what a connector emits besides rows.
+const CONTROL_SCHEMAS: [&str; 5] = [
+    "io.debezium.connector.common.Heartbeat",
+    "io.debezium.connector.common.TransactionMetadataValue",
+    "io.debezium.connector.common.Notification",
+    ".SchemaChangeValue",
+    MESSAGE_SCHEMA,
+];
+
+#[derive(Debug)]
+pub(super) enum Kind {
+    /// Not for the router, such as heartbeats.
+    Foreign,
+    /// For the router by its options, but beyond it. With the reason.
+    Unserved(String),
+    /// The record's cells are the row. A flat row may have a column that says that it was deleted.
+    Rows {
+        deleted: Option<usize>,
+    },
+    Messages(MessagePlan),
+}
+
+#[derive(Debug)]
+pub struct Plan {
+    pub reads: Reads,
+    pub(super) kind: Kind,
+    /// The row's columns.
+    pub(super) fields: Vec<Field>,
+    /// Or why the options do not fit the table.
+    roles: Result<Roles, String>,
+    /// From the schema's name, where that tells.
+    pub(crate) table: Option<String>,
+    pub(crate) row_schema_name: Option<String>,
+    pub(crate) payload_is_binary: bool,
+    pub(crate) spans: [SpanPlan; 2],
+}
+
+impl Plan {
+    pub(crate) fn new(value: &Schema, config: &Config) -> Self {
+        let is_message = value.name.as_ref().is_some_and(|name| name.starts_with(MESSAGE_SCHEMA));
+        let table = value.name.as_deref().filter(|_| !is_message);
+        let mut plan = Self {
+            reads: Reads::default(),
+            kind: Kind::Foreign,
+            fields: Vec::new(),
+            roles: Err(String::new()),
+            table: table.map(|name| name.trim_end_matches(".Envelope").trim_end_matches(".Value").to_owned()),
+            row_schema_name: None,
+            payload_is_binary: false,
+            spans: spans::plan(value, &config.span_name),
+        };
+        if config.message_prefix.is_some() && value.name_ends_with(MESSAGE_SCHEMA) {
+            plan.for_messages(value, config);
+        } else if value.name_ends_with(".Envelope") {
+            plan.for_envelopes(value, config);
+        } else if config.flat_rows && !CONTROL_SCHEMAS.iter().any(|name| value.name_ends_with(name)) {
+            plan.for_flat_rows(value, config);
+        }
+        // `DecodeLogicalDecodingMessageContent` gives a JSON null the type of bytes.
+        plan.payload_is_binary &= !is_message;
+        plan
+    }
+
+    pub(crate) fn roles(&self) -> Result<&Roles, Stop> {
+        self.roles.as_ref().map_err(Stop::unroutable)
+    }
+
+    fn for_envelopes(&mut self, value: &Schema, config: &Config) {
+        self.kind = match value.field("after") {
+            Some((index, row)) if row.is(Type::Struct) => {
+                self.reads = envelope_reads(value, Some(index));
+                self.bind_columns(row, config);
+                Kind::Rows { deleted: None }
+            }
+            Some((_, row)) if row.is(Type::String) => Kind::Unserved(format!("it is from {MONGODB_ADVICE}")),
+            _ => Kind::Unserved(
+                "its envelope has no row in 'after'. Put the router before any transform that removes it".into(),
+            ),
+        };
+    }
+
+    fn for_flat_rows(&mut self, row: &Schema, config: &Config) {
+        if !row.is(Type::Struct) {
+            let reason = "table.input.format=row needs values that are structs with a schema. Keep other records \
+                          from the router with a predicate";
+            self.kind = Kind::Unserved(reason.into());
+            return;
+        }
+        self.reads.operation = Path::field(row, "__op");
+        self.reads.read_time = Some(Path::Timestamp);
+        self.reads.commit_time = Path::field(row, "__source_ts_ms").or(Some(Path::Timestamp));
+        self.bind_columns(row, config);
+        let deleted = row.field("__deleted").map(|(index, _)| index);
+        deleted.inspect(|&column| self.reads.limits[column].raise(Limits::ALL));
+        self.kind = Kind::Rows { deleted };
+    }
+
+    fn for_messages(&mut self, value: &Schema, config: &Config) {
+        let Some((index, message)) = value.field("message") else { return };
+        let Some(((prefix, _), (content, _))) = message.field("prefix").zip(message.field("content")) else { return };
+        self.reads = Reads {
+            transaction: Path::source(value, "txId"),
+            always_whole: true,
+            ..envelope_reads(value, Some(index))
+        };
+        self.reads.limits = vec![Limits::default(); message.fields.len()];
+        self.reads.limits[prefix].raise(Limits::ALL);
+        self.reads.limits[content].raise(if config.dead_letter_topic.is_some() { Limits::ALL } else { MAX_BYTES });
+        let mut binder = Binder::of_members();
+        self.roles = Roles::bind(config, &mut binder);
+        self.fields = binder.fields;
+        self.kind = Kind::Messages(MessagePlan { prefix, content, members: binder.wanted.unwrap_or_default() });
+    }
+
+    fn bind_columns(&mut self, row: &Schema, config: &Config) {
+        let mut binder = Binder::of_columns(&row.fields);
+        self.roles = Roles::bind(config, &mut binder);
+        if config.dead_letter_topic.is_some() {
+            binder.limits.iter_mut().for_each(|limits| limits.raise_whole(Limits::ALL));
+        }
+        self.payload_is_binary = self.roles.as_ref().is_ok_and(|roles| row.fields[roles.payload].schema.is_binary());
+        self.row_schema_name.clone_from(&row.name);
+        (self.fields, self.reads.limits) = (binder.fields, binder.limits);
+    }
+}
+
+fn envelope_reads(value: &Schema, body: Option<usize>) -> Reads {
+    Reads {
+        body,
+        operation: Path::field(value, "op"),
+        read_time: Path::field(value, "ts_ms"),
+        commit_time: Path::source(value, "ts_ms"),
+        ..Reads::default()
+    }
+}

@@ -1,0 +1,196 @@
+//! Which column gives each part of an event, and how much of it the host must read for that.
+
+use outbox_router_json::MAX_BYTES;
+use outbox_router_json::text::quoted;
+
+use super::matching::{self, Unmatched};
+use super::reads::Limits;
+use super::schema::{self, Field, Schema, Type};
+use crate::config::{
+    ColumnName, Config, Format, PAYLOAD_FIELD, PLACEMENT_OPTION, Place, REPLACEMENT_OPTION, ValueKind,
+};
+use crate::name::Name;
+
+/// Each number is the index of a column in the row.
+#[derive(Debug)]
+pub struct Roles {
+    pub route_by: usize,
+    /// One for each column of the topic's template.
+    pub topic_columns: Vec<usize>,
+    /// Or why there is none, which matters only to a feature that needs it.
+    pub event_type: Result<usize, String>,
+    pub id: usize,
+    pub key: usize,
+    pub payload: usize,
+    pub time: Option<(usize, TimeUnit)>,
+    pub partition: Option<usize>,
+    pub schema_version: Option<usize>,
+    pub trace_context: Option<usize>,
+    pub headers: Vec<(Name, usize)>,
+    /// Columns whose JSON object gives a header for each key.
+    pub header_objects: Vec<usize>,
+    /// The envelope's fields. The first is the payload.
+    pub envelope: Vec<(Name, usize)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum TimeUnit {
+    Millis,
+    Micros,
+    Nanos,
+    /// Text, a struct, or a number whose schema does not tell its unit.
+    Plain,
+}
+
+/// A member that each record of a schemaless input is searched for.
+#[derive(Debug)]
+pub struct WantedMember {
+    pub name: ColumnName,
+    pub is_required: bool,
+}
+
+/// Finds the columns that options name.
+#[derive(Default)]
+pub struct Binder {
+    pub fields: Vec<Field>,
+    pub limits: Vec<Limits>,
+    /// Where each record has members of its own, there are no columns to find. Each name then makes one.
+    pub wanted: Option<Vec<WantedMember>>,
+}
+
+impl Roles {
+    pub(super) fn bind(config: &Config, binder: &mut Binder) -> Result<Self, String> {
+        let named_in_topic = |name: &String| ColumnName { option: REPLACEMENT_OPTION, name: name.clone() };
+        // A CloudEvent has these two as attributes.
+        let label = if matches!(config.value, ValueKind::CloudEvent(..)) { Limits::ALL } else { Limits::HEAD };
+        let mut roles = Self {
+            route_by: binder.required(&config.route_by, Limits::ALL)?,
+            topic_columns: (config.topic_template.columns.iter())
+                .map(|name| binder.required(&named_in_topic(name), Limits::ALL))
+                .collect::<Result<_, _>>()?,
+            event_type: binder.wished(&config.event_type, Limits::ALL),
+            id: binder.required(&config.id, label)?,
+            key: binder.required(&config.key, label)?,
+            payload: binder.required(&config.payload, Limits::HEAD)?,
+            trace_context: config.trace_context.as_ref().and_then(|name| binder.wished(name, Limits::ALL).ok()),
+            time: config.time.as_ref().map(|name| binder.time(name)).transpose()?,
+            schema_version: None,
+            partition: None,
+            headers: Vec::new(),
+            header_objects: Vec::new(),
+            envelope: Vec::new(),
+        };
+        binder.limits[roles.id].raise_whole(Limits::ALL);
+        binder.limits[roles.payload].raise_whole(MAX_BYTES);
+        if config.value.parses_payload(binder.fields[roles.payload].schema.is_binary()) {
+            binder.limits[roles.payload].raise(MAX_BYTES);
+        }
+        if let ValueKind::Envelope(_) = config.value {
+            roles.envelope.push((Name::new(PAYLOAD_FIELD), roles.payload));
+            if let Some(name) = &config.schema_version {
+                let column = binder.required(name, Limits::ALL)?;
+                roles.schema_version = Some(binder.integer(column, name.option)?);
+            }
+        }
+        roles.headers.extend(config.id_header.as_ref().map(|name| (Name::new(name), roles.id)));
+        roles.place_columns(config, binder)?;
+        Ok(roles)
+    }
+
+    fn place_columns(&mut self, config: &Config, binder: &mut Binder) -> Result<(), String> {
+        for placement in &config.placements {
+            let name = ColumnName { option: PLACEMENT_OPTION, name: placement.column.clone() };
+            let limit = match (placement.place, config.value.format()) {
+                (Place::Header, _) | (Place::Envelope, Format::Stored) => Limits::HEAD,
+                (Place::Headers, _) => MAX_BYTES,
+                (Place::Envelope | Place::Partition, _) => Limits::ALL,
+            };
+            let column = match binder.find(&name, config.placements_required, limit) {
+                Ok(column) => column,
+                Err(Unmatched::Missing) if !config.placements_required => continue,
+                Err(unmatched) => return Err(binder.explain(&unmatched, &name)),
+            };
+            match placement.place {
+                Place::Header => self.headers.push((Name::new(&placement.name), column)),
+                Place::Headers => self.header_objects.push(column),
+                Place::Envelope => self.envelope.push((Name::new(&placement.name), column)),
+                Place::Partition => self.partition = Some(binder.integer(column, PLACEMENT_OPTION)?),
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Binder {
+    pub fn of_columns(fields: &[Field]) -> Self {
+        Self { fields: fields.into(), limits: vec![Limits::default(); fields.len()], wanted: None }
+    }
+
+    pub fn of_members() -> Self {
+        Self { wanted: Some(Vec::new()), ..Self::default() }
+    }
+
+    fn required(&mut self, name: &ColumnName, limit: usize) -> Result<usize, String> {
+        self.find(name, true, limit).map_err(|unmatched| self.explain(&unmatched, name))
+    }
+
+    /// As [`Self::required`], but a record with members of its own may lack this one.
+    fn wished(&mut self, name: &ColumnName, limit: usize) -> Result<usize, String> {
+        self.find(name, false, limit).map_err(|unmatched| self.explain(&unmatched, name))
+    }
+
+    fn find(&mut self, name: &ColumnName, is_required: bool, limit: usize) -> Result<usize, Unmatched> {
+        let column = match &mut self.wanted {
+            None => matching::find(&name.name, self.fields.iter().map(|field| field.name.as_str()))?,
+            Some(wanted) => {
+                wanted.push(WantedMember { name: name.clone(), is_required });
+                self.fields.push(Field { name: name.name.clone(), schema: Schema::default() });
+                self.limits.push(Limits::default());
+                self.fields.len() - 1
+            }
+        };
+        self.limits[column].raise(limit);
+        Ok(column)
+    }
+
+    fn explain(&self, unmatched: &Unmatched, name: &ColumnName) -> String {
+        unmatched.explain(name, self.fields.iter().map(|field| field.name.as_str()))
+    }
+
+    fn time(&mut self, name: &ColumnName) -> Result<(usize, TimeUnit), String> {
+        let column = self.required(name, Limits::ALL)?;
+        let unit = match self.fields[column].schema.name.as_deref() {
+            Some("io.debezium.time.Timestamp" | "org.apache.kafka.connect.data.Timestamp") => TimeUnit::Millis,
+            Some("io.debezium.time.MicroTimestamp") => TimeUnit::Micros,
+            Some("io.debezium.time.NanoTimestamp") => TimeUnit::Nanos,
+            None
+            | Some(
+                "io.debezium.time.StructuredTimestamp"
+                | "io.debezium.time.StructuredZonedTimestamp"
+                | "io.debezium.time.ZonedTimestamp"
+                | "io.debezium.time.IsoTimestamp"
+                | schema::DECIMAL,
+            ) => TimeUnit::Plain,
+            Some(_) => return Err(self.unfit(column, name.option, "a timestamp")),
+        };
+        Ok((column, unit))
+    }
+
+    fn integer(&self, column: usize, option: &str) -> Result<usize, String> {
+        match self.fields[column].schema.kind {
+            // Bytes are decimals, or the type that Debezium gives to a null in a decoded logical message.
+            None | Some(Type::Int8 | Type::Int16 | Type::Int32 | Type::Int64 | Type::Bytes) => Ok(column),
+            Some(_) => Err(self.unfit(column, option, "an integer")),
+        }
+    }
+
+    fn unfit(&self, column: usize, option: &str, wanted: &str) -> String {
+        let Field { name, schema } = &self.fields[column];
+        let found = schema.name.clone().or(schema.kind.map(|kind| kind.to_string()));
+        format!(
+            "column {}, which {option} names, has the type {} and not that of {wanted}. Name another column",
+            quoted(name),
+            quoted(&found.unwrap_or_default())
+        )
+    }
+}

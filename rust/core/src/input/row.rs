@@ -1,0 +1,93 @@
+//! The one kind of row that every input becomes.
+
+use std::fmt::Display;
+
+use outbox_router_json::write;
+
+use super::schema::{self, Field, Schema};
+use crate::cell::Cell;
+use crate::reason::Reason;
+use crate::stop::Stop;
+
+const MILLIS_PER_DAY: i64 = 86_400_000;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Row<'a> {
+    fields: &'a [Field],
+    cells: &'a [Cell<'a>],
+    /// Whether these are the record's own cells, so that the host holds each value already.
+    is_the_records: bool,
+}
+
+/// One column of a row, with its value.
+#[derive(Clone, Copy, Debug)]
+pub struct Column<'a> {
+    pub name: &'a str,
+    pub schema: &'a Schema,
+    pub cell: Cell<'a>,
+    /// Its place among the record's cells, if an event can take the value from there as it is.
+    pub in_record: Option<usize>,
+}
+
+impl<'a> Row<'a> {
+    pub(super) fn of_record(fields: &'a [Field], cells: &'a [Cell<'a>]) -> Self {
+        Self { fields, cells, is_the_records: true }
+    }
+
+    /// A row that the core has made from a record's content.
+    pub(super) fn derived(fields: &'a [Field], cells: &'a [Cell<'a>]) -> Self {
+        Self { fields, cells, is_the_records: false }
+    }
+
+    pub fn cell(&self, index: usize) -> Cell<'a> {
+        self.cells.get(index).copied().unwrap_or(Cell::Absent)
+    }
+
+    pub fn column(&self, index: usize) -> Column<'a> {
+        let Field { name, schema } = &self.fields[index];
+        Column { name, schema, cell: self.cell(index), in_record: self.is_the_records.then_some(index) }
+    }
+
+    pub fn columns(&self) -> impl Iterator<Item = Column<'a>> {
+        (0..self.fields.len()).map(|index| self.column(index))
+    }
+}
+
+impl Column<'_> {
+    pub fn is_absent(&self) -> bool {
+        matches!(self.cell, Cell::Absent)
+    }
+
+    /// The row is bad because of this column. `problem` is the rest of the sentence.
+    pub fn bad(&self, reason: Reason, problem: impl Display) -> Stop {
+        Stop::bad_column(reason, self.name, problem)
+    }
+
+    /// The value of an integer column, from `least` to the largest of 32 bits.
+    pub fn whole_number(&self, reason: Reason, least: i32) -> Result<Option<i32>, Stop> {
+        let number = match self.cell {
+            Cell::Null | Cell::Absent => return Ok(None),
+            Cell::Long(number) => i32::try_from(number).ok(),
+            Cell::Decimal(_) | Cell::Json(_) => {
+                let digits = self.cell.plain();
+                let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
+                whole.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'))
+            }
+            _ => None,
+        };
+        match number {
+            Some(number) if number >= least => Ok(Some(number)),
+            _ => Err(self.bad(reason, format!("is not an integer from {least} to {}", i32::MAX))),
+        }
+    }
+
+    /// Adds the value to the JSON object with which `object` ends.
+    pub fn write_member(&self, object: &mut String, name: &str) {
+        write::key(object, name);
+        match self.cell {
+            Cell::Date(millis) if self.schema.is_named(schema::DATE) => Cell::Long(millis.div_euclid(MILLIS_PER_DAY)),
+            cell => cell,
+        }
+        .write_json(object);
+    }
+}

@@ -1,0 +1,43 @@
+//! What ends the making of an event early.
+
+use std::fmt::Display;
+
+use outbox_router_json::text::quoted;
+
+use crate::reason::Reason;
+
+/// What the host must fetch before it asks again about the same record. Nothing was counted or logged yet.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Need {
+    /// The record with its details, and its cells read to their whole limits.
+    WholeRecord,
+}
+
+/// No cause may hold a payload, a part of one, or a key.
+#[derive(Debug)]
+pub enum Stop {
+    Needs(Need),
+    /// This row cannot become a right message.
+    BadRow {
+        reason: Reason,
+        cause: String,
+    },
+    /// The options do not fit the table. Every row would fail alike, so none is a dead letter.
+    Unroutable(String),
+}
+
+impl Stop {
+    pub fn bad_column(reason: Reason, column: &str, problem: impl Display) -> Self {
+        Self::BadRow { reason, cause: format!("column {} {problem}", quoted(column)) }
+    }
+
+    pub fn unroutable(cause: impl Into<String>) -> Self {
+        Self::Unroutable(cause.into())
+    }
+}
+
+impl From<Need> for Stop {
+    fn from(need: Need) -> Self {
+        Self::Needs(need)
+    }
+}

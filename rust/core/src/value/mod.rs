@@ -1,0 +1,33 @@
+//! An event's value. [`make`] chooses among the functions for each kind of value.
+
+mod cloudevent;
+mod envelope;
+mod expanded;
+mod inputs;
+mod payload;
+mod splice;
+
+pub use cloudevent::is_reserved_header;
+pub use inputs::{Inputs, Tools};
+
+use crate::config::{Format, ValueKind};
+use crate::event::{Headers, Part};
+use crate::stop::Stop;
+
+/// Some kinds of value come with headers of their own.
+pub fn make<'a>(inputs: &Inputs<'a, '_>, tools: &mut Tools<'_>, headers: &mut Headers<'a>) -> Result<Part<'a>, Stop> {
+    let column = inputs.payload();
+    payload::check_available(column)?;
+    let is_tombstone = inputs.config.tombstones && payload::is_empty(column)?;
+    match &inputs.config.value {
+        ValueKind::CloudEvent(mode, _) => cloudevent::make(inputs, *mode, is_tombstone, tools, headers),
+        _ if is_tombstone => Ok(Part::Nothing),
+        ValueKind::Payload(Format::Stored) => Ok(Part::of(column)),
+        ValueKind::Payload(Format::Bytes) => Ok(payload::as_bytes(column)),
+        ValueKind::Payload(Format::Json) => payload::as_json(column, tools.reader),
+        ValueKind::Payload(Format::Expanded(_)) => expanded::payload(inputs, tools),
+        ValueKind::Envelope(Format::Stored | Format::Bytes) => envelope::as_struct(inputs, Part::of(column)),
+        ValueKind::Envelope(Format::Json) => envelope::as_json(inputs, tools.reader),
+        ValueKind::Envelope(Format::Expanded(_)) => envelope::expanded(inputs, tools),
+    }
+}

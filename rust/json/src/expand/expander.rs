@@ -1,0 +1,128 @@
+//! Expands one text after another, and remembers their shapes.
+
+use std::sync::Arc;
+
+use hashbrown::DefaultHashBuilder;
+use indexmap::IndexMap;
+
+use super::fixes;
+use super::inference::{self, KeyCollision};
+use super::recorder::Recorder;
+use super::settings::{Inexact, Role, Settings};
+use super::shape::Shape;
+use super::tape::Tape;
+use super::tree::{Tree, kind};
+use crate::duplicates::without_duplicate_keys;
+use crate::reader::{Invalid, MAX_DEPTH, Reader};
+
+#[derive(Debug)]
+pub struct Expansion {
+    pub shape: Arc<Shape>,
+    pub tape: Tape,
+    /// The text that the tape's slices refer to, if not the given one.
+    pub rewritten: Option<Vec<u16>>,
+}
+
+#[derive(Debug)]
+pub enum Unexpanded {
+    Invalid(Invalid),
+    /// JSON, but neither an object nor an array.
+    Scalar,
+    /// Two keys would get one field name.
+    KeyCollision,
+}
+
+pub struct Expander {
+    settings: Settings,
+    /// The name of the outermost struct's schema.
+    root_name: Vec<u16>,
+    tree: Tree,
+    /// By their whole signature, never by its hash alone.
+    shapes: IndexMap<Box<[u8]>, Arc<Shape>, DefaultHashBuilder>,
+    shape_bytes: usize,
+    /// Events come in runs of one shape, and comparing with that spares the hash.
+    latest: usize,
+}
+
+impl Expander {
+    pub fn new(settings: Settings, root_name: &str) -> Self {
+        let nulls = if settings.drop_nulls { kind::NULL } else { 0 };
+        let tree = Tree::new(nulls | if settings.drop_empty_arrays { kind::EMPTY_ARRAY } else { 0 });
+        let root_name = crate::text::utf16(root_name);
+        Self { settings, root_name, tree, shapes: IndexMap::default(), shape_bytes: 0, latest: 0 }
+    }
+
+    /// The memory that is kept from one text to the next.
+    pub fn kept_bytes(&self) -> usize {
+        self.tree.bytes() + self.shape_bytes
+    }
+
+    pub fn expand(&mut self, text: &[u16], role: Role, reader: &mut Reader) -> Result<Expansion, Unexpanded> {
+        if let Some(expansion) = self.expand_distinct(text, role, reader)? {
+            return Ok(expansion);
+        }
+        let rewritten = without_duplicate_keys(text, max_depth(role), reader).map_err(Unexpanded::Invalid)?;
+        let expansion = self.expand_distinct(&rewritten, role, reader)?.expect("one rewrite removes all duplicates");
+        Ok(Expansion { rewritten: Some(rewritten), ..expansion })
+    }
+
+    /// Nothing for a text that has a key twice in one object.
+    fn expand_distinct(
+        &mut self,
+        text: &[u16],
+        role: Role,
+        reader: &mut Reader,
+    ) -> Result<Option<Expansion>, Unexpanded> {
+        let after_payload = if let Role::Envelope { after_payload } = role { after_payload } else { 0 };
+        let payload_end = text.len().saturating_sub(after_payload);
+        let mut recorder = Recorder::new(text, self.settings.inexact, payload_end, &mut self.tree);
+        reader.visit(text, max_depth(role), &mut recorder).map_err(Unexpanded::Invalid)?;
+        let mut tape = recorder.tape;
+        if !self.tree.is_container() {
+            return Err(Unexpanded::Scalar);
+        }
+        if self.tree.has_duplicate_keys {
+            return Ok(None);
+        }
+        if self.settings.inexact == Inexact::Decimal {
+            fixes::measure_decimals(&tape, &mut self.tree);
+        }
+        self.tree.seal(match role {
+            Role::Payload | Role::Enveloped => 0,
+            Role::Event => kind::EVENT,
+            Role::Envelope { .. } => kind::ENVELOPE | kind::SCHEMALESS,
+        });
+        self.latest = match self.known_shape() {
+            Some(index) => index,
+            None if self.tree.find_duplicate_keys() => return Ok(None),
+            None => self.add_shape().map_err(|KeyCollision| Unexpanded::KeyCollision)?,
+        };
+        let shape = &self.shapes[self.latest];
+        if !shape.fixes.is_empty() {
+            fixes::apply(&mut tape, &shape.fixes, &self.tree);
+        }
+        if !shape.namesakes.is_empty() && fixes::has_collision(&tape, &self.tree, &shape.namesakes) {
+            return Err(Unexpanded::KeyCollision);
+        }
+        Ok(Some(Expansion { shape: Arc::clone(shape), tape, rewritten: None }))
+    }
+
+    fn known_shape(&self) -> Option<usize> {
+        match self.shapes.get_index(self.latest) {
+            Some((latest, _)) if **latest == *self.tree.signature() => Some(self.latest),
+            _ => self.shapes.get_index_of(self.tree.signature()),
+        }
+    }
+
+    #[inline(never)]
+    fn add_shape(&mut self) -> Result<usize, KeyCollision> {
+        let shape = inference::infer(&self.tree, &self.settings, &self.root_name)?;
+        let signature = self.tree.signature();
+        self.shape_bytes += signature.len() + shape.bytes();
+        Ok(self.shapes.insert_full(signature.into(), Arc::new(shape)).0)
+    }
+}
+
+fn max_depth(role: Role) -> usize {
+    MAX_DEPTH - usize::from(role == Role::Enveloped)
+}
