@@ -48,8 +48,7 @@ final class MetricsBean implements DynamicMBean {
                 "dev.outboxrouter:type=OutboxRouter," + owner + ",instance=" + instance));
       }
     } catch (JMException e) {
-      Log.LOGGER
-          .warn("The router's metrics cannot be registered.", e);
+      Log.LOGGER.warn("The router's metrics cannot be registered.", e);
     }
     return bean;
   }
@@ -60,8 +59,7 @@ final class MetricsBean implements DynamicMBean {
         ManagementFactory.getPlatformMBeanServer().unregisterMBean(name);
       }
     } catch (JMException e) {
-      Log.LOGGER
-          .warn("The router's metrics cannot be unregistered.", e);
+      Log.LOGGER.warn("The router's metrics cannot be unregistered.", e);
     }
   }
 
@@ -104,8 +102,7 @@ final class MetricsBean implements DynamicMBean {
   public MBeanInfo getMBeanInfo() {
     MBeanAttributeInfo[] attributes =
         report().values().stream().map(Metric::info).toArray(MBeanAttributeInfo[]::new);
-    return new MBeanInfo(
-        Log.LOGGER.getName(), "Outbox Router", attributes, null, null, null);
+    return new MBeanInfo(Log.LOGGER.getName(), "Outbox Router", attributes, null, null, null);
   }
 
   @Override

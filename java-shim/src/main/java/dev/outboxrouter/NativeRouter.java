@@ -53,12 +53,15 @@ final class NativeRouter {
   /** Throws if the core refuses {@code option}, by itself or among the others. */
   static void check(String option, Map<String, ?> options, boolean alone) {
     NativeLibrary.load();
-    askOnce(new NativeEndpoint(), alone ? Command.CHECK_EACH : Command.CHECK_TOGETHER, option, options);
+    askOnce(
+        new NativeEndpoint(), alone ? Command.CHECK_EACH : Command.CHECK_TOGETHER, option, options);
   }
 
   /** Empty once closed. */
   synchronized List<?> metrics() {
-    return closed ? List.of() : (List<?>) Objects.requireNonNull(askOnce(origin.sibling(), Command.METRICS));
+    return closed
+        ? List.of()
+        : (List<?>) Objects.requireNonNull(askOnce(origin.sibling(), Command.METRICS));
   }
 
   /** A session for {@link #route}, or null once closed. */
@@ -151,7 +154,8 @@ final class NativeRouter {
     }
   }
 
-  private static @Nullable Object askOnce(NativeEndpoint endpoint, int command, Object... arguments) {
+  private static @Nullable Object askOnce(
+      NativeEndpoint endpoint, int command, Object... arguments) {
     try {
       return new Session(endpoint).ask(command, arguments);
     } finally {
@@ -161,7 +165,8 @@ final class NativeRouter {
 
   private static boolean seesOpenTelemetry() {
     try {
-      Class.forName("io.opentelemetry.api.GlobalOpenTelemetry", false, NativeRouter.class.getClassLoader());
+      Class.forName(
+          "io.opentelemetry.api.GlobalOpenTelemetry", false, NativeRouter.class.getClassLoader());
       return true;
     } catch (ClassNotFoundException absent) {
       return false;

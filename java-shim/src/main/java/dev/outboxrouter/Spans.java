@@ -41,7 +41,8 @@ final class Spans {
       Span span = outer.start(tracer, writer);
       try {
         inner.start(tracer, writer.with(span)).end();
-        propagator.inject(writer.with(span), headers, (unused, key, value) -> headers.put(key, value));
+        propagator.inject(
+            writer.with(span), headers, (unused, key, value) -> headers.put(key, value));
       } finally {
         span.end();
       }
@@ -72,7 +73,8 @@ final class Spans {
     }
 
     Span start(String tracer, Context parent) {
-      SpanBuilder builder = GlobalOpenTelemetry.getTracer(tracer).spanBuilder(name).setParent(parent);
+      SpanBuilder builder =
+          GlobalOpenTelemetry.getTracer(tracer).spanBuilder(name).setParent(parent);
       if (startMillis instanceof Long) {
         builder.setStartTimestamp((Long) startMillis, TimeUnit.MILLISECONDS);
       }

@@ -103,6 +103,8 @@ final class ValueBuilder {
       ((ByteBuffer) value).duplicate().get(bytes);
       return bytes;
     }
-    return value instanceof byte[] ? (byte[]) value : string(value).getBytes(StandardCharsets.UTF_8);
+    return value instanceof byte[]
+        ? (byte[]) value
+        : string(value).getBytes(StandardCharsets.UTF_8);
   }
 }
