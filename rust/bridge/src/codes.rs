@@ -33,7 +33,7 @@ codes! {
         CheckTogether = 2,
         /// Takes a schema as a list: field name, type, schema name, whether it is optional, whether it has a default,
         /// and fields. Gives no expression but the plan's number, the index of the body or -1, whether records are
-        /// always whole, the paths of operation, read time, commit time and transaction, a count of fields, and for
+        /// always whole, the paths of operation, read time, commit time, transaction and connector, a count of fields, and for
         /// each its quick and its whole limit, or -1.
         Plan = 3,
         /// Takes a list of names: the headers of the records that follow.

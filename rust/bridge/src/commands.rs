@@ -17,7 +17,7 @@ pub fn configure(mut request: Cells<'_>, reply: &mut Reply, log: &mut Vec<LogLin
     budget::set_for_heap(max_heap as usize);
     log.extend(options.warnings().map(|text| LogLine { level: Level::Warn, text }));
     reply.text_list_expr(&metrics::owner(&logging_context));
-    Ok(Router::new(config, Host { records_spans }))
+    Ok(Router::new(config, Host { records_spans, max_heap: Some(max_heap as usize) }))
 }
 
 /// Refuses only the option in question, since the shim asks about each and the user should read an error once.
@@ -38,7 +38,7 @@ pub fn check(mut request: Cells<'_>, together: bool, reply: &mut Reply) -> Resul
 pub fn write_reads(plan: usize, reads: &Reads, reply: &mut Reply) {
     let word = |number: Option<usize>| number.map_or(NONE, |number| number.min(i32::MAX as usize) as u32);
     reply.put([plan as u32, word(reads.body), reads.always_whole.into()]);
-    for path in [reads.operation, reads.read_time, reads.commit_time, reads.transaction] {
+    for path in [reads.operation, reads.read_time, reads.commit_time, reads.transaction, reads.connector] {
         reply.put_path(path);
     }
     reply.put_count(reads.limits.len());

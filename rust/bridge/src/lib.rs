@@ -9,7 +9,8 @@
 //! counts bytes, but for a list or map the items or members, whose cells follow.
 //!
 //! The cells are the arguments of a [`Command`], or a record: one cell for each field of its body, and for a whole
-//! record then its topic, offset and transaction. The rest of a record is a [`Call`].
+//! record then its topic, offset, transaction, connector and a list of its headers' values.
+//! The rest of a record is a [`Call`].
 //!
 //! # Replies
 //!

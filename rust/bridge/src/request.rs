@@ -15,6 +15,8 @@ pub struct Call {
     pub read_time: i64,
     pub commit_time: i64,
     pub now: i64,
+    /// The characters of the headers' names and values, or `u32::MAX` where a value is no text.
+    pub header_units: u32,
 }
 
 /// The cells of a request, one after another. Lists and maps go into the arena.
@@ -39,12 +41,19 @@ impl Call {
         Record {
             cells: arena.alloc_slice_fill_with(fields, |_| request.next()),
             details: self.has(Flag::Whole).then(|| {
-                &*arena.alloc(Details { topic: request.next(), offset: request.next(), transaction: request.next() })
+                &*arena.alloc(Details {
+                    topic: request.next(),
+                    offset: request.next(),
+                    transaction: request.next(),
+                    connector: request.next(),
+                    headers: items(request.next()),
+                })
             }),
             operation: char::from_u32(u32::from((self.flags >> 16) as u16)).filter(|&letter| letter != '\0'),
             read_time: time(self.read_time),
             commit_time: time(self.commit_time),
             headers,
+            header_units: self.header_units as usize,
             is_tombstone: self.has(Flag::Tombstone),
             is_for_sink: self.has(Flag::Sink),
             now: self.now,

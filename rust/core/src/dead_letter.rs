@@ -32,8 +32,8 @@ pub fn make<'a>(
     let roles = plan.roles()?;
     let mut headers = Headers::new(record.headers);
     headers.remove(&HashSet::from(["id"]));
-    let id = bad.row.column(roles.id);
-    headers.added.extend((!id.is_absent()).then(|| Header::new("id", Part::of(id))));
+    let id = roles.id.map(|id| bad.row.column(id)).filter(|id| !id.is_absent());
+    headers.added.extend(id.map(|id| Header::new("id", Part::of(id))));
     headers.set(vec![
         Header::text("outbox.error.reason", bad.reason.code()),
         Header::text("outbox.error.message", bad.error),
@@ -44,7 +44,7 @@ pub fn make<'a>(
     Ok(Event {
         topic: Cow::Owned(Name::new(topic)),
         partition: None,
-        timestamp: record.read_time,
+        timestamp: record.read_time.filter(|&time| time <= config.latest_timestamp(record.now)),
         key: Part::of(bad.row.column(roles.key)),
         value: if is_bytes { Part::Bytes(json.into_bytes()) } else { Part::Text(Text::Utf8(json)) },
         headers,

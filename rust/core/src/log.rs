@@ -26,6 +26,9 @@ pub enum Warning {
     NotJson,
     IllegalTopic,
     DeadLetter,
+    LargeMessage,
+    TimeAhead,
+    NumberAsText,
 }
 
 /// For each kind of warning, when its window began (in the high bits) and the lines since.

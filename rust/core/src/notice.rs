@@ -15,7 +15,15 @@ pub enum Notice {
         problem: String,
     },
     Schemaless,
+    NumberAsText,
+    LargeMessage {
+        bytes: usize,
+    },
+    TimeAhead {
+        column: String,
+    },
     IllegalTopic {
+        topic: String,
         column: String,
     },
     BadRow(Reason),
@@ -33,6 +41,9 @@ impl Notice {
             Self::Update(level) => Some((Warning::Update, level)),
             Self::NotJson { .. } => Some((Warning::NotJson, Level::Warn)),
             Self::Schemaless | Self::BadRow(_) => None,
+            Self::NumberAsText => Some((Warning::NumberAsText, Level::Warn)),
+            Self::LargeMessage { .. } => Some((Warning::LargeMessage, Level::Warn)),
+            Self::TimeAhead { .. } => Some((Warning::TimeAhead, Level::Warn)),
             Self::IllegalTopic { .. } => Some((Warning::IllegalTopic, Level::Warn)),
             Self::DeadLetter { .. } => Some((Warning::DeadLetter, Level::Warn)),
         }
@@ -50,9 +61,23 @@ impl Notice {
                 quoted(column)
             ),
             Self::Schemaless | Self::BadRow(_) => String::new(),
-            Self::IllegalTopic { column } => format!(
-                "has no legal topic: column {} leads to a name that is not {LEGAL_NAMES}. Unless a later transform \
-                 renames the topic, the producer fails the task. Set route.dead.letter.topic to divert such rows",
+            Self::NumberAsText => "has a number that neither int64 nor a double can carry, and expansion made it a \
+                                   string. To publish every number as it is written, use value.format=json"
+                .into(),
+            Self::LargeMessage { bytes } => format!(
+                "has {bytes} bytes, which is more than Kafka takes by default. If it is refused, the task fails and \
+                 later events may overtake it. Set route.max.message.bytes and route.dead.letter.topic to divert such rows"
+            ),
+            Self::TimeAhead { column } => format!(
+                "has a time in column {} that is further ahead than route.timestamp.max.ahead.ms allows. It is \
+                 published with the time of reading, and its own time in the header outbox.event.time",
+                quoted(column)
+            ),
+            Self::IllegalTopic { topic, column } => format!(
+                "has the illegal topic {}: column {} leads to a name that is not {LEGAL_NAMES}. Unless a later \
+                 transform renames the topic, the task fails with an InvalidTopicException. Set \
+                 route.dead.letter.topic and restart the task to divert such rows",
+                quoted(topic),
                 quoted(column)
             ),
             Self::DeadLetter { topic, reason, cause } => format!(

@@ -39,6 +39,7 @@ coded! {
         InvalidMessage = "invalid_message",
         NonTransactionalMessage = "non_transactional_message",
         UnsetColumn = "unset_column",
+        MessageTooLarge = "message_too_large",
     }
 }
 

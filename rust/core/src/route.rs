@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 
+use outbox_router_json::Reader;
+
 use crate::config::{Config, OnUpdate, ValueKind};
 use crate::dead_letter::{self, BadRow};
 use crate::event::routes::Route;
-use crate::event::{Event, Headers, Outcome, Part, Spans, object_headers, time, trace};
-use crate::input::{Plan, Record, Row};
+use crate::event::{Event, Header, Headers, Outcome, Part, Spans, heap, object_headers, size, time, trace};
+use crate::input::{Column, Plan, Record, Row};
 use crate::notice::Notice;
 use crate::reason::{DropReason, Reason};
 use crate::router::Router;
@@ -14,6 +16,8 @@ use crate::stop::{Need, Stop};
 use crate::subject::subject;
 use crate::value::{self, Inputs, Tools};
 
+/// The largest message that a producer takes unless it is told otherwise.
+const KAFKA_DEFAULT_BYTES: usize = 1 << 20;
 const WAY_ON: &str = "The row is already in the database's log, so changing it does not help. To go on, set \
                       route.dead.letter.topic and restart the task, then insert a repaired row.";
 const NO_DEAD_LETTERS: &str =
@@ -35,45 +39,103 @@ pub fn event<'a>(
         ));
     }
     if !route.is_legal {
-        tools.notices.push(Notice::IllegalTopic { column: row.column(roles.route_by).name.into() });
+        let (topic, column) = (route.topic.text().into(), row.column(roles.route_by).name.into());
+        tools.notices.push(Notice::IllegalTopic { topic, column });
     }
     let time = match roles.time {
         Some((column, unit)) => time::read(row.column(column), unit)?,
         None => None,
     };
     let partition = match roles.partition {
-        Some(column) => row.column(column).whole_number(Reason::InvalidPartition, 0)?,
+        Some(column) => partition(config, row.column(column))?,
         None => None,
     };
 
     let mut headers = Headers::new(record.headers);
+    let trace_context = roles.trace_context.and_then(|column| trace::read(row.cell(column), tools.reader));
     for (name, column) in &roles.headers {
-        headers.add_column(name, row.column(*column));
+        if trace::admits(name.text(), row.cell(*column), trace_context.as_ref(), &mut headers) {
+            headers.add_column(name, row.column(*column));
+        }
     }
-    let trace_context = roles.trace_context.and_then(|column| trace::read(row.cell(column)));
     if let Some(context) = &trace_context {
         trace::forward(context, &mut headers);
     }
-    let inputs = Inputs { config, roles, route, record, row, time, payload_is_binary: plan.payload_is_binary };
+    let max_heap = router.host.max_heap.unwrap_or(usize::MAX);
+    let inputs =
+        Inputs { config, roles, route, record, row, time, payload_is_binary: plan.payload_is_binary, max_heap };
     let value = value::make(&inputs, tools, &mut headers)?;
+    let timestamp = timestamp(&inputs, &mut headers, tools.notices);
     for &column in &roles.header_objects {
-        let mut members = object_headers::read(row.column(column), tools.reader)?;
-        if let ValueKind::CloudEvent(..) = config.value {
-            members.retain(|header| !value::is_reserved_header(header.name.text()));
-        }
-        headers.fill_in(members);
+        add_object_headers(&inputs, row.column(column), tools.reader, &mut headers)?;
     }
 
     let has_spans = router.host.records_spans && (trace_context.is_some() || !config.spans_need_context);
-    Ok(Event {
+    let event = Event {
         topic: Cow::Borrowed(&route.topic),
         partition,
-        timestamp: time.map(|time| time.millis).or(record.read_time),
+        timestamp,
         key: Part::of(row.column(roles.key)),
         value,
         headers,
         spans: has_spans.then(|| Box::new(Spans { context: trace_context.unwrap_or_default(), plans: &plan.spans })),
-    })
+    };
+    check_size(config, &event, record, tools.notices)?;
+    Ok(event)
+}
+
+/// The producer would wait for ever for a partition that the topic lacks.
+fn partition(config: &Config, column: Column<'_>) -> Result<Option<i32>, Stop> {
+    match (column.whole_number(Reason::InvalidPartition, 0)?, config.partition_count) {
+        (Some(partition), Some(count)) if i64::from(partition) >= count => {
+            Err(column.bad(Reason::InvalidPartition, format!("is {partition}, but route.partition.count is {count}")))
+        }
+        (partition, _) => Ok(partition),
+    }
+}
+
+/// The broker would refuse the whole batch of a message whose timestamp is too far ahead.
+fn timestamp(inputs: &Inputs<'_, '_>, headers: &mut Headers<'_>, notices: &mut Vec<Notice>) -> Option<i64> {
+    let Inputs { config, record, .. } = inputs;
+    let latest = config.latest_timestamp(record.now);
+    if let Some((time, (column, _))) = inputs.time.zip(inputs.roles.time) {
+        if time.millis <= latest {
+            return Some(time.millis);
+        }
+        headers.set(vec![Header::text("outbox.event.time", time.rfc3339().unwrap_or_else(|| time.millis.to_string()))]);
+        notices.push(Notice::TimeAhead { column: inputs.row.column(column).name.into() });
+    }
+    record.read_time.filter(|&time| time <= latest)
+}
+
+fn add_object_headers(
+    inputs: &Inputs<'_, '_>,
+    column: Column<'_>,
+    reader: &mut Reader,
+    headers: &mut Headers<'_>,
+) -> Result<(), Stop> {
+    let mut members = object_headers::read(column, reader)?;
+    if let ValueKind::CloudEvent(..) = inputs.config.value {
+        members.retain(|header| !value::is_reserved_header(header.name.text()));
+    }
+    headers.fill_in(members);
+    if !heap::headers_fit(&headers.added, inputs.max_heap) {
+        return Err(column.bad(Reason::PayloadTooLarge, format!("as headers {}", heap::TOO_LARGE)));
+    }
+    Ok(())
+}
+
+/// A send that fails has no dead letter, and later events overtake it.
+fn check_size(config: &Config, event: &Event<'_>, record: &Record<'_>, notices: &mut Vec<Notice>) -> Result<(), Stop> {
+    let Some(bytes) = size::over(config.max_message_bytes.unwrap_or(KAFKA_DEFAULT_BYTES), event, record)? else {
+        return Ok(());
+    };
+    let Some(limit) = config.max_message_bytes else {
+        notices.push(Notice::LargeMessage { bytes });
+        return Ok(());
+    };
+    let cause = format!("its message would have {bytes} bytes, and route.max.message.bytes is {limit}");
+    Err(Stop::BadRow { reason: Reason::MessageTooLarge, cause })
 }
 
 /// An update is never published.

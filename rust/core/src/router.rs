@@ -9,6 +9,8 @@ use crate::metrics::Metrics;
 pub struct Host {
     /// Whether it has OpenTelemetry.
     pub records_spans: bool,
+    /// The largest heap of the JVM in which its events are built, if there is one.
+    pub max_heap: Option<usize>,
 }
 
 pub struct Router {

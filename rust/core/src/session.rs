@@ -87,6 +87,9 @@ impl Session {
         let PlannedSchema { plan, routes, expander } = &mut schemas[plan.0];
         let config = &router.config;
         notices.clear();
+        if let Some(name) = plan.schema_name_for(record) {
+            expander.set_root_name(name);
+        }
 
         let arena = Bump::new();
         let Input { change, row, source_json } = input::read(config, plan, record, reader, &arena);

@@ -10,7 +10,7 @@ use crate::stop::Need;
 pub fn subject(plan: &Plan, record: &Record<'_>, row: &Row<'_>) -> Result<String, Need> {
     let details = record.whole()?;
     let table = quoted(&plan.table.clone().unwrap_or_else(|| details.topic.plain()));
-    let id = plan.roles().map_or(Cell::Absent, |roles| row.cell(roles.id));
+    let id = plan.roles().ok().and_then(|roles| roles.id).map_or(Cell::Absent, |id| row.cell(id));
     if !id.is_null() {
         return Ok(format!("Outbox event {} from {table}", quoted(&id.plain())));
     }

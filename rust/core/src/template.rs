@@ -69,6 +69,15 @@ impl Template {
         Ok(template)
     }
 
+    /// All that does not depend on a value.
+    pub fn fixed_text(&self) -> String {
+        self.pieces.iter().filter_map(|piece| if let Piece::Literal(c) = piece { Some(c) } else { None }).collect()
+    }
+
+    pub fn has_variables(&self) -> bool {
+        self.pieces.iter().any(|piece| matches!(piece, Piece::Variable(..)))
+    }
+
     /// The first error of `value_of` ends it.
     pub fn fill<E>(&self, mut value_of: impl FnMut(Variable) -> Result<String, E>) -> Result<String, E> {
         let mut text = String::new();

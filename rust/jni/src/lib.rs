@@ -59,6 +59,7 @@ pub unsafe extern "system" fn Java_dev_outboxrouter_Native_route(
     read_time: jlong,
     commit_time: jlong,
     now: jlong,
+    header_units: jint,
 ) -> jlong {
     // SAFETY: the handle is live and ours alone, as the caller promises.
     let endpoint = unsafe { endpoint(handle) };
@@ -66,7 +67,7 @@ pub unsafe extern "system" fn Java_dev_outboxrouter_Native_route(
         if cfg!(feature = "provoke-panic") {
             panic!("provoked for a test");
         }
-        endpoint.route(Call { flags: flags as u64, read_time, commit_time, now })
+        endpoint.route(Call { flags: flags as u64, read_time, commit_time, now, header_units: header_units as u32 })
     }) as jlong
 }
 

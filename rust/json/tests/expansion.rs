@@ -168,3 +168,14 @@ fn a_double_among_decimals_keeps_the_digits_of_its_text() {
         assert_eq!(oracle::Exact::of(digits), oracle::Exact::of(number));
     }
 }
+
+#[test]
+fn a_schema_has_limits() {
+    let has_schema = |json: String| expansion(&json).unwrap().shape.types().is_some();
+    let fields = |count| format!("{{{}}}", Vec::from_iter((0..count).map(|key| format!(r#""k{key}":1"#))).join(","));
+    assert!(has_schema(fields(10_000)) && !has_schema(fields(10_001)));
+    let levels = |count| r#"{"a":"#.repeat(count) + "1" + &"}".repeat(count);
+    assert!(has_schema(levels(200)) && !has_schema(levels(201)));
+    let padded = |objects| format!(r#"[{{"{}":1}}{}]"#, "k".repeat(1000), ",{}".repeat(objects));
+    assert!(has_schema(padded(60)) && !has_schema(padded(70)));
+}

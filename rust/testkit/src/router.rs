@@ -52,7 +52,7 @@ impl TestRouter {
 
     pub fn configure(options: &[(&str, &str)]) -> Result<Self, Refusal> {
         let config = Config::new(&Options::checked(options.iter().copied())?)?;
-        Ok(Self::of(Arc::new(Router::new(config, Host { records_spans: true }))))
+        Ok(Self::of(Arc::new(Router::new(config, Host { records_spans: true, max_heap: Some(256 << 20) }))))
     }
 
     pub fn of(router: Arc<Router>) -> Self {
@@ -77,10 +77,13 @@ impl TestRouter {
             .zip(limits)
             .map(|(column, limit)| limit.map_or(Cell::Absent, |limit| column.value.cell(limit, &arena)));
         let (topic, offset) = (Value::from("shop.outbox"), Value::map(&[("lsn", "42")]));
+        let header_values = Vec::from_iter(given.headers.iter().map(|(_, value)| value.cell(usize::MAX, &arena)));
         let details = Details {
             topic: topic.cell(usize::MAX, &arena),
             offset: offset.cell(usize::MAX, &arena),
             transaction: Cell::Long(7),
+            connector: Cell::Null,
+            headers: &header_values,
         };
         let record = Record {
             cells: &Vec::from_iter(cells),
@@ -88,6 +91,7 @@ impl TestRouter {
             read_time: Some(READ_TIME),
             commit_time: Some(READ_TIME - 5),
             headers: &Vec::from_iter(given.headers.iter().map(|(name, _)| name.clone())),
+            header_units: if given.headers.is_empty() { 0 } else { u32::MAX as usize },
             is_tombstone: given.is_tombstone,
             is_for_sink: false,
             details: is_whole.then_some(&details),
@@ -131,8 +135,8 @@ fn value(part: &Part<'_>, record: &TestRecord, cells: &[Cell<'_>]) -> Value {
             Value::Text(text) => as_bytes(text),
             bytes => bytes.clone(),
         },
-        Part::Text(text) | Part::RequiredText(text) => Text(text.units(cells)).into(),
-        Part::TextAsBytes(text) => as_bytes(&Text(text.units(cells))),
+        Part::Text(text) | Part::RequiredText(text) => Text(text.units(cells).into()).into(),
+        Part::TextAsBytes(text) => as_bytes(&Text(text.units(cells).into())),
         Part::Bytes(bytes) => Value::Bytes(bytes.clone()),
         Part::Long(value) => Value::Long(*value),
         Part::Boolean(value) => Value::Boolean(*value),

@@ -6,8 +6,10 @@ use std::borrow::Cow;
 use cloudevents::event::AttributeValue;
 use cloudevents::{AttributesReader, AttributesWriter, Event, EventBuilder, EventBuilderV10};
 use fluent_uri::{Uri, UriRef};
+use mediatype::MediaType;
+use outbox_router_json::text::quoted;
 
-/// Names no value and no extension, since those are part of the payload.
+/// Names the attribute at fault, but no value, since that is part of the payload.
 #[derive(Debug, thiserror::Error)]
 pub enum NotAnEvent {
     #[error("its specversion is not \"1.0\"")]
@@ -19,17 +21,19 @@ pub enum NotAnEvent {
     #[error("its {0} is not a string")]
     NoString(&'static str),
     #[error("its {0} holds a control character, a noncharacter or a lone surrogate")]
-    Forbidden(&'static str),
+    Forbidden(String),
     #[error("its source is no URI reference")]
     Source,
     #[error("its dataschema is no absolute URI")]
     Schema,
     #[error("its time is not as RFC 3339 writes it")]
     Time,
-    #[error("the name of an extension has other characters than a-z and 0-9")]
-    ExtensionName,
-    #[error("an extension is not a string, a boolean or a 32-bit integer")]
-    ExtensionType,
+    #[error("its datacontenttype is no media type, such as application/json")]
+    ContentType,
+    #[error("the name of its extension {} has other characters than a-z and 0-9", quoted(.0))]
+    ExtensionName(String),
+    #[error("its extension {} is not a string, a boolean or a 32-bit integer", quoted(.0))]
+    ExtensionType(String),
     #[error("it has both data and data_base64")]
     TwoData,
     #[error("its data_base64 is not base64")]
@@ -99,7 +103,11 @@ impl Draft {
         // The time is all that is left for the builder to refuse.
         let mut event = builder.build().map_err(|_| NotAnEvent::Time)?;
         event.set_subject(filled(self.subject, "subject")?);
-        event.set_datacontenttype(filled(self.content_type, "datacontenttype")?);
+        let content_type = filled(self.content_type, "datacontenttype")?;
+        if content_type.as_ref().is_some_and(|name| MediaType::parse(name.trim_ascii()).is_err()) {
+            return Err(NotAnEvent::ContentType);
+        }
+        event.set_datacontenttype(content_type);
         Ok(Attributes { event, verbatim })
     }
 }

@@ -84,22 +84,24 @@ fn decode(escaped: &[u16]) -> Result<Vec<u8>, NotAnEvent> {
     BASE64.decode(digits).map_err(|_| NotAnEvent::Base64)
 }
 
-fn string(escaped: &[u16], name: &'static str) -> Result<String, NotAnEvent> {
+fn string(escaped: &[u16], name: &str) -> Result<String, NotAnEvent> {
     let is_forbidden =
         |c: char| c.is_control() || matches!(c, '\u{fdd0}'..='\u{fdef}') || u32::from(c) & 0xfffe == 0xfffe;
     let value = String::from_utf16(&strings::unescape(escaped)).ok();
-    value.filter(|value| !value.contains(is_forbidden)).ok_or(NotAnEvent::Forbidden(name))
+    value
+        .filter(|value| !value.contains(is_forbidden))
+        .ok_or_else(|| NotAnEvent::Forbidden(name.chars().take(200).collect()))
 }
 
 fn extension(name: String, value: &[u16]) -> Result<(String, String), NotAnEvent> {
     if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) {
-        return Err(NotAnEvent::ExtensionName);
+        return Err(NotAnEvent::ExtensionName(name));
     }
     let value = match strings::inside_quotes(value) {
-        Some(escaped) => string(escaped, "extension")?,
+        Some(escaped) => string(escaped, &name)?,
         None => Some(text::string(value))
             .filter(|value| matches!(value.as_str(), "true" | "false") || value.parse::<i32>().is_ok())
-            .ok_or(NotAnEvent::ExtensionType)?,
+            .ok_or_else(|| NotAnEvent::ExtensionType(name.clone()))?,
     };
     Ok((name, value))
 }

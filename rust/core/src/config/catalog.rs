@@ -33,8 +33,6 @@ pub fn find(name: &str) -> Option<&'static Spec> {
     SPECS.iter().find(|spec| spec.name == name)
 }
 
-pub fn nearest(name: &str) -> &'static str {
-    let name: String = name.to_lowercase().chars().take(200).collect();
-    let names = SPECS.iter().map(|spec| spec.name);
-    names.min_by_key(|known| strsim::levenshtein(known, &name)).unwrap_or_default()
+pub fn names() -> impl Iterator<Item = &'static str> {
+    SPECS.iter().map(|spec| spec.name)
 }

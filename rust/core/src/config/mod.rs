@@ -1,6 +1,7 @@
 //! The options, parsed once into typed fields.
 
 mod catalog;
+mod hints;
 mod options;
 mod placement;
 mod value;
@@ -29,7 +30,7 @@ pub struct ColumnName {
 }
 
 pub struct Config {
-    pub(crate) id: ColumnName,
+    pub(crate) id: Option<ColumnName>,
     pub(crate) key: ColumnName,
     pub(crate) event_type: ColumnName,
     pub(crate) payload: ColumnName,
@@ -46,7 +47,11 @@ pub struct Config {
     pub(crate) topic_template: Template,
     pub(crate) tombstones: bool,
     pub(crate) dead_letter_topic: Option<String>,
-    pub(crate) message_prefix: Option<String>,
+    pub(crate) message_prefixes: Vec<String>,
+    pub(crate) uuids_as_text: bool,
+    pub(crate) max_message_bytes: Option<usize>,
+    pub(crate) max_ahead_ms: Option<i64>,
+    pub(crate) partition_count: Option<i64>,
     pub(crate) value: ValueKind,
     pub(crate) cloudevents_source: Option<String>,
     pub(crate) span_name: String,
@@ -61,7 +66,7 @@ impl Config {
         let topic_regex = options.parsed("route.topic.regex", Pattern::new)?;
         let groups = Scope::Groups(Some(topic_regex.groups()));
         Ok(Self {
-            id: column("table.field.event.id"),
+            id: optional_column("table.field.event.id"),
             key: column("table.field.event.key"),
             event_type: column("table.field.event.type"),
             payload: column("table.field.event.payload"),
@@ -89,12 +94,21 @@ impl Config {
             topic_regex,
             tombstones: options.flag("route.tombstone.on.empty.payload"),
             dead_letter_topic: options.optional("route.dead.letter.topic"),
-            message_prefix: options.optional("route.message.prefix"),
+            message_prefixes: options.list("route.message.prefix"),
+            uuids_as_text: options.is("table.binary.uuid.format", "text"),
+            max_message_bytes: options.number("route.max.message.bytes", 1)?.map(|bytes| bytes as usize),
+            max_ahead_ms: options.number("route.timestamp.max.ahead.ms", -1)?.filter(|&millis| millis >= 0),
+            partition_count: options.number("route.partition.count", 1)?,
             value: ValueKind::new(options, placements.iter().any(|placement| placement.place == Place::Envelope))?,
             placements,
             cloudevents_source: options.optional("cloudevents.source"),
             span_name: options.text("tracing.operation.name").into(),
             spans_need_context: options.flag("tracing.with.context.field.only"),
         })
+    }
+
+    /// The latest timestamp that a message may have.
+    pub(crate) fn latest_timestamp(&self, now: i64) -> i64 {
+        self.max_ahead_ms.map_or(i64::MAX, |ahead| now.saturating_add(ahead))
     }
 }

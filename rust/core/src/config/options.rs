@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use outbox_router_json::text::{quoted, trim};
 
 use super::catalog::{self, MONGODB_ADVICE, PLACEMENT_OPTION, REPLACEMENT_OPTION};
-use super::placement;
+use super::{hints, placement};
 use crate::cloudevents::is_source;
 use crate::regex::Pattern;
 use crate::template::{Scope, Template};
@@ -14,8 +14,13 @@ use crate::topic;
 /// Connect's own settings, which it hands to a transform along with the options.
 const CONNECT_SETTINGS: [&str; 4] = ["type", "predicate", "negate", "plugin.version"];
 /// Options with a default for which nothing is a value too.
-const MAY_BE_EMPTY: [&str; 4] =
-    ["table.field.event.id.header", "route.topic.regex", "tracing.span.context.field", "tracing.operation.name"];
+const MAY_BE_EMPTY: [&str; 5] = [
+    "table.field.event.id",
+    "table.field.event.id.header",
+    "route.topic.regex",
+    "tracing.span.context.field",
+    "tracing.operation.name",
+];
 
 /// Debezium's router takes these empty, as a templated configuration may leave them.
 const EMPTY_MEANS_DEFAULT: [&str; 3] =
@@ -74,6 +79,20 @@ impl Options {
         chosen.expect("each choice in options.tsv has a meaning").1
     }
 
+    /// The entries of a list, none of them empty.
+    pub fn list(&self, name: &str) -> Vec<String> {
+        self.text(name).split(',').map(trim).filter(|entry| !entry.is_empty()).map(String::from).collect()
+    }
+
+    /// A whole number from `least` on, unless the option is empty.
+    pub fn number(&self, name: &str, least: i64) -> Result<Option<i64>, Refusal> {
+        self.parsed(name, |text| match text.parse() {
+            _ if text.is_empty() => Ok(None),
+            Ok(number) if number >= least => Ok(Some(number)),
+            _ => Err(format!("{} is no whole number from {least} on", quoted(text))),
+        })
+    }
+
     pub fn parsed<T>(&self, name: &str, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<T, Refusal> {
         parse(self.text(name)).map_err(|problem| Refusal::new(name, problem))
     }
@@ -81,7 +100,8 @@ impl Options {
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         let unknown = |name: &&String| catalog::find(name).is_none() && !CONNECT_SETTINGS.contains(&name.as_str());
         self.0.keys().filter(unknown).map(|name| {
-            format!("Unknown option {} is ignored. Did you mean '{}'?", quoted(name), catalog::nearest(name))
+            let hint = hints::meant(name).map(|meant| format!(" Did you mean '{meant}'?")).unwrap_or_default();
+            format!("Unknown option {} is ignored.{hint}", quoted(name))
         })
     }
 }
@@ -107,7 +127,7 @@ fn check(name: &str, value: &str) -> Result<(), String> {
     match name {
         PLACEMENT_OPTION => placement::parse(value).map(drop),
         "route.topic.regex" => Pattern::new(value).map(drop),
-        REPLACEMENT_OPTION => Template::parse(value, Scope::Groups(None)).map(drop),
+        REPLACEMENT_OPTION => check_topic_template(&Template::parse(value, Scope::Groups(None))?),
         "route.dead.letter.topic" if !topic::is_legal(value) => {
             Err(format!("{} is no legal topic name. Use {}", quoted(value), topic::LEGAL_NAMES))
         }
@@ -117,4 +137,13 @@ fn check(name: &str, value: &str) -> Result<(), String> {
         )),
         _ => Ok(()),
     }
+}
+
+fn check_topic_template(template: &Template) -> Result<(), String> {
+    let fixed = template.fixed_text();
+    // A value may add nothing, or mend a name that is only dots.
+    if topic::is_legal(&fixed) || template.has_variables() && matches!(fixed.as_str(), "" | "." | "..") {
+        return Ok(());
+    }
+    Err(format!("no value can make a legal topic of it. Its fixed text must keep to {}", topic::LEGAL_NAMES))
 }

@@ -1,11 +1,13 @@
 //! An [`Outcome`], and the parts of an [`Event`] other than its value.
 
 mod headers;
+pub(crate) mod heap;
 pub(crate) mod object_headers;
 mod outcome;
 mod part;
 mod properties;
 pub(crate) mod routes;
+pub(crate) mod size;
 pub(crate) mod time;
 pub(crate) mod trace;
 

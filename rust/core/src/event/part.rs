@@ -1,5 +1,7 @@
 //! A key, a value or a header's value. What the record holds already is referred to, not copied.
 
+use std::borrow::Cow;
+
 use outbox_router_json::expand::Expansion;
 use outbox_router_json::text::{self, Span};
 
@@ -78,12 +80,25 @@ impl Part<'_> {
 
 impl Text {
     /// The text itself, given the cells of a whole record.
-    pub fn units(&self, cells: &[Cell<'_>]) -> Vec<u16> {
+    pub fn units<'a>(&'a self, cells: &[Cell<'a>]) -> Cow<'a, [u16]> {
         match self {
-            Self::Slice(place, span) => cells[*place].json_source().unwrap_or_default()[span.clone()].into(),
-            Self::Utf16(units) => units.clone(),
-            Self::Utf8(string) => text::utf16(string),
-            Self::Joined(texts) => texts.each_ref().map(|text| text.units(cells)).concat(),
+            Self::Slice(place, span) => {
+                let Cell::Text(units) = cells[*place] else { panic!("a slice is of a text that was read") };
+                units[span.clone()].into()
+            }
+            Self::Utf16(units) => units.into(),
+            Self::Utf8(string) => text::utf16(string).into(),
+            Self::Joined(texts) => texts.each_ref().map(|text| text.units(cells)).concat().into(),
+        }
+    }
+
+    /// In units of its own encoding.
+    pub(crate) fn length(&self) -> usize {
+        match self {
+            Self::Slice(_, span) => span.len(),
+            Self::Utf16(units) => units.len(),
+            Self::Utf8(string) => string.len(),
+            Self::Joined(texts) => texts.iter().map(Self::length).sum(),
         }
     }
 }

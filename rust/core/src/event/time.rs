@@ -1,7 +1,7 @@
 //! An event's time, from any of the forms in which connectors and people write one.
 
+use jiff::SignedDuration;
 use jiff::civil::DateTime;
-use jiff::{SignedDuration, Timestamp};
 use outbox_router_json::instant;
 
 use crate::cell::Cell;
@@ -54,8 +54,9 @@ impl EventTime {
 
     /// Nothing past the year 9999.
     pub fn rfc3339(self) -> Option<String> {
-        let nanos = self.millis.rem_euclid(1000) as i32 * 1_000_000 + self.nanos as i32;
-        Timestamp::new(self.millis.div_euclid(1000), nanos).ok().map(|time| time.to_string())
+        // Not a `Timestamp`, whose range ends before 9999-12-31.
+        let since_1970 = SignedDuration::from_millis(self.millis) + SignedDuration::from_nanos(self.nanos.into());
+        Some(format!("{}Z", jiff::civil::date(1970, 1, 1).at(0, 0, 0, 0).checked_add(since_1970).ok()?))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The writer's trace context: handed to OpenTelemetry where that is present, and otherwise
 //! forwarded as the headers of W3C Trace Context.
 
-use outbox_router_json::text;
+use outbox_router_json::{Members, Reader, strings, text};
 
 use super::headers::{Header, Headers};
 use super::properties;
@@ -28,15 +28,38 @@ impl Spans<'_> {
     pub const TRACER: &'static str = "io.debezium.transforms.tracing.TracingSpanUtil";
 }
 
-/// From Java properties text or a bare `traceparent`. Nothing for NULL.
-pub fn read(cell: Cell<'_>) -> Option<Context> {
+/// From Java properties text, a JSON object or a bare `traceparent`. Nothing for NULL.
+pub fn read(cell: Cell<'_>, reader: &mut Reader) -> Option<Context> {
     if cell.is_null() {
         return None;
     }
-    let text = text::string(&cell.json_source()?);
+    let units = cell.json_source()?;
+    let text = text::string(&units);
     let text = text.trim_start_matches('\u{feff}');
-    let bare = text.trim_ascii();
-    Some(if is_traceparent(bare) { vec![(PARENT.into(), bare.into())] } else { properties::read(text) })
+    Some(match text.trim_ascii() {
+        bare if is_traceparent(bare) => vec![(PARENT.into(), bare.into())],
+        object if object.starts_with('{') => string_members(&units, reader).unwrap_or_else(|| properties::read(text)),
+        _ => properties::read(text),
+    })
+}
+
+fn string_members(json: &[u16], reader: &mut Reader) -> Option<Context> {
+    let members = Members::of(json, reader).ok()??.distinct();
+    let string = |json| Some(text::string(&strings::unescape(strings::inside_quotes(json)?)));
+    Some(members.filter_map(|member| Some((text::string(&member.key), string(&json[member.value])?))).collect())
+}
+
+/// Makes room for a column that is placed as the header `name`, and says whether to add it. A value stands in place
+/// of an earlier `traceparent`, and a NULL yields to any other.
+pub fn admits(name: &str, value: Cell<'_>, context: Option<&Context>, headers: &mut Headers<'_>) -> bool {
+    if name != PARENT {
+        return true;
+    }
+    if value.is_null() {
+        return !headers.has(PARENT) && context.is_none();
+    }
+    headers.remove(&[PARENT].into());
+    true
 }
 
 /// A malformed context is ignored, and a `traceparent` that is there already stays.

@@ -3,10 +3,11 @@
 use bumpalo::Bump;
 use outbox_router_json::Reader;
 
-use super::message;
 use super::plan::{Kind, Plan};
 use super::record::Record;
 use super::row::Row;
+use super::{logical, message};
+use crate::cell::Cell;
 use crate::config::Config;
 use crate::reason::DropReason;
 use crate::stop::Stop;
@@ -43,10 +44,10 @@ pub fn read<'a>(
         Kind::Foreign => without_row(Ok(Change::Foreign)),
         Kind::Unserved(reason) => without_row(Err(Stop::unroutable(reason))),
         Kind::Rows { deleted } => {
-            let row = Row::of_record(&plan.fields, record.cells);
+            let row = table_row(plan, record, arena);
             let is_deleted = deleted.is_some_and(|column| row.cell(column).plain() == "true");
             Input {
-                change: Ok(of_operation(if is_deleted { Some('d') } else { record.operation })),
+                change: Ok(if is_deleted { Change::Housekeeping(DropReason::Delete) } else { operation(record) }),
                 row,
                 source_json: None,
             }
@@ -61,11 +62,28 @@ pub fn read<'a>(
     }
 }
 
-fn of_operation(letter: Option<char>) -> Change {
-    match letter {
+fn table_row<'a>(plan: &'a Plan, record: &Record<'a>, arena: &'a Bump) -> Row<'a> {
+    let mut row = Row::of_record(&plan.fields, record.cells);
+    for &column in &plan.logical_columns {
+        if let cell @ (Cell::Map(_) | Cell::List(_)) = row.cell(column) {
+            row = row.reading(column, logical::plain(cell, &plan.fields[column].schema, arena), arena);
+        }
+    }
+    for &column in &plan.uuid_columns {
+        if let Some(text) = logical::uuid_text(row.cell(column), arena) {
+            row = row.rewritten(column, text, arena);
+        }
+    }
+    row
+}
+
+fn operation(record: &Record<'_>) -> Change {
+    match record.operation {
         Some('d' | 'D') => Change::Housekeeping(DropReason::Delete),
         Some('t' | 'T') => Change::Housekeeping(DropReason::Truncate),
         Some('u' | 'U') => Change::Update,
+        // An update of the primary key arrives as a delete, and then as a create with this header.
+        _ if record.has_header("__debezium.oldkey") => Change::Update,
         _ => Change::Insert,
     }
 }

@@ -34,7 +34,7 @@ pub struct Content<'a> {
 
 impl MessagePlan {
     pub fn is_for_router(&self, config: &Config, record: &Record<'_>) -> bool {
-        record.cells[self.prefix].name_part() == config.message_prefix
+        record.cells[self.prefix].name_part().is_some_and(|prefix| config.message_prefixes.contains(&prefix))
     }
 
     /// `payload` is the position of the payload among the wanted members.

@@ -4,6 +4,7 @@
 //! column plays which part. Once per record, [`read`] makes the row.
 
 mod change;
+mod logical;
 mod matching;
 mod message;
 mod plan;

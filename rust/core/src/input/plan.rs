@@ -2,14 +2,17 @@
 
 use outbox_router_json::MAX_BYTES;
 
+use super::logical;
 use super::message::MessagePlan;
 use super::reads::{Limits, Path, Reads};
+use super::record::Record;
 use super::roles::{Binder, Roles};
 use super::schema::{Field, Schema, Type};
 use super::spans::{self, SpanPlan};
-use crate::config::{Config, MONGODB_ADVICE};
+use crate::config::{Config, Format, MONGODB_ADVICE};
 use crate::stop::Stop;
 
+const ORACLE_PAYLOAD: &str = "PAYLOAD";
 const MESSAGE_SCHEMA: &str = "io.debezium.connector.postgresql.MessageValue";
 /// Ends of the schema names of what a connector emits besides rows.
 const CONTROL_SCHEMAS: [&str; 5] = [
@@ -39,6 +42,9 @@ pub struct Plan {
     pub(super) kind: Kind,
     /// The row's columns.
     pub(super) fields: Vec<Field>,
+    /// The columns with logical types that must be read as such, and those that may hold a UUID for writing as text.
+    pub(super) logical_columns: Vec<usize>,
+    pub(super) uuid_columns: Vec<usize>,
     /// Or why the options do not fit the table.
     roles: Result<Roles, String>,
     /// From the schema's name, where that tells.
@@ -56,13 +62,15 @@ impl Plan {
             reads: Reads::default(),
             kind: Kind::Foreign,
             fields: Vec::new(),
+            logical_columns: Vec::new(),
+            uuid_columns: Vec::new(),
             roles: Err(String::new()),
             table: table.map(|name| name.trim_end_matches(".Envelope").trim_end_matches(".Value").to_owned()),
             row_schema_name: None,
             payload_is_binary: false,
             spans: spans::plan(value, &config.span_name),
         };
-        if config.message_prefix.is_some() && value.name_ends_with(MESSAGE_SCHEMA) {
+        if !config.message_prefixes.is_empty() && value.name_ends_with(MESSAGE_SCHEMA) {
             plan.for_messages(value, config);
         } else if value.name_ends_with(".Envelope") {
             plan.for_envelopes(value, config);
@@ -78,11 +86,18 @@ impl Plan {
         self.roles.as_ref().map_err(Stop::unroutable)
     }
 
+    /// For Oracle, Debezium's router puts its default column names in upper case, and so the name of expanded schemas.
+    pub(crate) fn schema_name_for(&self, record: &Record<'_>) -> Option<&'static str> {
+        self.reads.connector?;
+        Some(if record.details?.connector.plain() == "oracle" { ORACLE_PAYLOAD } else { "payload" })
+    }
+
     fn for_envelopes(&mut self, value: &Schema, config: &Config) {
         self.kind = match value.field("after") {
             Some((index, row)) if row.is(Type::Struct) => {
                 self.reads = envelope_reads(value, Some(index));
                 self.bind_columns(row, config);
+                self.ask_for_connector(value, config);
                 Kind::Rows { deleted: None }
             }
             Some((_, row)) if row.is(Type::String) => Kind::Unserved(format!("it is from {MONGODB_ADVICE}")),
@@ -125,6 +140,16 @@ impl Plan {
         self.kind = Kind::Messages(MessagePlan { prefix, content, members: binder.wanted.unwrap_or_default() });
     }
 
+    /// Only where the kind of connector decides the name of an expansion's schema.
+    fn ask_for_connector(&mut self, value: &Schema, config: &Config) {
+        let is_upper_case =
+            |roles: &Roles| config.payload.name == "payload" && self.fields[roles.payload].name == ORACLE_PAYLOAD;
+        if matches!(config.value.format(), Format::Expanded(_)) && self.roles.as_ref().is_ok_and(is_upper_case) {
+            self.reads.connector = Path::source(value, "connector");
+            self.reads.always_whole = true;
+        }
+    }
+
     fn bind_columns(&mut self, row: &Schema, config: &Config) {
         let mut binder = Binder::of_columns(&row.fields);
         self.roles = Roles::bind(config, &mut binder);
@@ -132,6 +157,18 @@ impl Plan {
             binder.limits.iter_mut().for_each(|limits| limits.raise_whole(Limits::ALL));
         }
         self.payload_is_binary = self.roles.as_ref().is_ok_and(|roles| row.fields[roles.payload].schema.is_binary());
+        for (column, Field { schema, .. }) in row.fields.iter().enumerate() {
+            if logical::is_within(schema) {
+                self.logical_columns.push(column);
+            } else if config.uuids_as_text
+                && schema.is_binary()
+                && self.roles.as_ref().is_ok_and(|roles| roles.payload != column)
+            {
+                let limits = &mut binder.limits[column];
+                limits.quick = limits.quick.map(|limit| limit.max(logical::UUID_BYTES));
+                self.uuid_columns.push(column);
+            }
+        }
         self.row_schema_name.clone_from(&row.name);
         (self.fields, self.reads.limits) = (binder.fields, binder.limits);
     }

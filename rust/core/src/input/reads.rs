@@ -12,6 +12,7 @@ pub struct Reads {
     pub read_time: Option<Path>,
     pub commit_time: Option<Path>,
     pub transaction: Option<Path>,
+    pub connector: Option<Path>,
     /// Whether each record is needed whole, so that the host need not try without details first.
     pub always_whole: bool,
 }

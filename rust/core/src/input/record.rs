@@ -15,6 +15,8 @@ pub struct Record<'a> {
     pub commit_time: Option<i64>,
     /// The names of the headers that it came with.
     pub headers: &'a [String],
+    /// The characters of their names and values together, or `u32::MAX` where a value is no text.
+    pub header_units: usize,
     /// Whether it has no value at all.
     pub is_tombstone: bool,
     /// Whether it is on its way out of Kafka, not into it.
@@ -34,6 +36,10 @@ pub struct Details<'a> {
     /// A map.
     pub offset: Cell<'a>,
     pub transaction: Cell<'a>,
+    /// The kind of connector, such as `oracle`.
+    pub connector: Cell<'a>,
+    /// The values of the record's headers.
+    pub headers: &'a [Cell<'a>],
 }
 
 impl<'a> Record<'a> {

@@ -19,7 +19,7 @@ pub struct Roles {
     pub topic_columns: Vec<usize>,
     /// Or why there is none, which matters only to a feature that needs it.
     pub event_type: Result<usize, String>,
-    pub id: usize,
+    pub id: Option<usize>,
     pub key: usize,
     pub payload: usize,
     pub time: Option<(usize, TimeUnit)>,
@@ -69,7 +69,7 @@ impl Roles {
                 .map(|name| binder.required(&named_in_topic(name), Limits::ALL))
                 .collect::<Result<_, _>>()?,
             event_type: binder.wished(&config.event_type, Limits::ALL),
-            id: binder.required(&config.id, label)?,
+            id: config.id.as_ref().map(|name| binder.required(name, label)).transpose()?,
             key: binder.required(&config.key, label)?,
             payload: binder.required(&config.payload, Limits::HEAD)?,
             trace_context: config.trace_context.as_ref().and_then(|name| binder.wished(name, Limits::ALL).ok()),
@@ -80,8 +80,6 @@ impl Roles {
             header_objects: Vec::new(),
             envelope: Vec::new(),
         };
-        binder.limits[roles.id].raise_whole(Limits::ALL);
-        binder.limits[roles.payload].raise_whole(MAX_BYTES);
         if config.value.parses_payload(binder.fields[roles.payload].schema.is_binary()) {
             binder.limits[roles.payload].raise(MAX_BYTES);
         }
@@ -92,8 +90,11 @@ impl Roles {
                 roles.schema_version = Some(binder.integer(column, name.option)?);
             }
         }
-        roles.headers.extend(config.id_header.as_ref().map(|name| (Name::new(name), roles.id)));
+        roles.headers.extend(config.id_header.as_ref().map(Name::new).zip(roles.id));
         roles.place_columns(config, binder)?;
+        for (column, limits) in binder.limits.iter_mut().enumerate().filter(|(_, limits)| limits.quick.is_some()) {
+            limits.raise_whole(if column == roles.payload { MAX_BYTES } else { Limits::ALL });
+        }
         Ok(roles)
     }
 
@@ -169,7 +170,8 @@ impl Binder {
                 | "io.debezium.time.StructuredZonedTimestamp"
                 | "io.debezium.time.ZonedTimestamp"
                 | "io.debezium.time.IsoTimestamp"
-                | schema::DECIMAL,
+                | schema::DECIMAL
+                | schema::VARIABLE_DECIMAL,
             ) => TimeUnit::Plain,
             Some(_) => return Err(self.unfit(column, name.option, "a timestamp")),
         };
@@ -180,6 +182,7 @@ impl Binder {
         match self.fields[column].schema.kind {
             // Bytes are decimals, or the type that Debezium gives to a null in a decoded logical message.
             None | Some(Type::Int8 | Type::Int16 | Type::Int32 | Type::Int64 | Type::Bytes) => Ok(column),
+            Some(_) if self.fields[column].schema.is_named(schema::VARIABLE_DECIMAL) => Ok(column),
             Some(_) => Err(self.unfit(column, option, "an integer")),
         }
     }

@@ -2,14 +2,14 @@
 
 use std::fmt::Display;
 
+use bumpalo::Bump;
 use outbox_router_json::write;
 
-use super::schema::{self, Field, Schema};
+use super::logical;
+use super::schema::{Field, Schema};
 use crate::cell::Cell;
 use crate::reason::Reason;
 use crate::stop::Stop;
-
-const MILLIS_PER_DAY: i64 = 86_400_000;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Row<'a> {
@@ -17,6 +17,8 @@ pub struct Row<'a> {
     cells: &'a [Cell<'a>],
     /// Whether these are the record's own cells, so that the host holds each value already.
     is_the_records: bool,
+    /// The columns whose values are no longer those of the record.
+    rewritten: &'a [usize],
 }
 
 /// One column of a row, with its value.
@@ -31,12 +33,26 @@ pub struct Column<'a> {
 
 impl<'a> Row<'a> {
     pub(super) fn of_record(fields: &'a [Field], cells: &'a [Cell<'a>]) -> Self {
-        Self { fields, cells, is_the_records: true }
+        Self { fields, cells, is_the_records: true, rewritten: &[] }
     }
 
     /// A row that the core has made from a record's content.
     pub(super) fn derived(fields: &'a [Field], cells: &'a [Cell<'a>]) -> Self {
-        Self { fields, cells, is_the_records: false }
+        Self { fields, cells, is_the_records: false, rewritten: &[] }
+    }
+
+    /// The row with another value in one column, for all that is made of it, dead letters included.
+    pub fn rewritten(self, index: usize, cell: Cell<'a>, arena: &'a Bump) -> Self {
+        let rewritten =
+            arena.alloc_slice_fill_with(self.rewritten.len() + 1, |at| *self.rewritten.get(at).unwrap_or(&index));
+        Self { rewritten, ..self.reading(index, cell, arena) }
+    }
+
+    /// The row with one column's value in another form, which only the core reads. The column still moves as it is.
+    pub(super) fn reading(self, index: usize, cell: Cell<'a>, arena: &'a Bump) -> Self {
+        let cells = arena.alloc_slice_copy(self.cells);
+        cells[index] = cell;
+        Self { cells, ..self }
     }
 
     pub fn cell(&self, index: usize) -> Cell<'a> {
@@ -45,7 +61,12 @@ impl<'a> Row<'a> {
 
     pub fn column(&self, index: usize) -> Column<'a> {
         let Field { name, schema } = &self.fields[index];
-        Column { name, schema, cell: self.cell(index), in_record: self.is_the_records.then_some(index) }
+        Column {
+            name,
+            schema,
+            cell: self.cell(index),
+            in_record: (self.is_the_records && !self.rewritten.contains(&index)).then_some(index),
+        }
     }
 
     pub fn columns(&self) -> impl Iterator<Item = Column<'a>> {
@@ -84,10 +105,6 @@ impl Column<'_> {
     /// Adds the value to the JSON object with which `object` ends.
     pub fn write_member(&self, object: &mut String, name: &str) {
         write::key(object, name);
-        match self.cell {
-            Cell::Date(millis) if self.schema.is_named(schema::DATE) => Cell::Long(millis.div_euclid(MILLIS_PER_DAY)),
-            cell => cell,
-        }
-        .write_json(object);
+        logical::as_json_has_it(self.cell, self.schema).write_json(object);
     }
 }

@@ -1,6 +1,7 @@
 //! The schema of a record's value, as much of it as the router looks at.
 
 pub const DECIMAL: &str = "org.apache.kafka.connect.data.Decimal";
+pub const VARIABLE_DECIMAL: &str = "io.debezium.data.VariableScaleDecimal";
 pub const DATE: &str = "org.apache.kafka.connect.data.Date";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

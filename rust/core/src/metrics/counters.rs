@@ -29,6 +29,8 @@ pub struct Counters {
     pub(super) lag_ms: Histogram,
     pub(super) not_json: Counter,
     pub(super) schemaless: Counter,
+    pub(super) numbers_as_text: Counter,
+    pub(super) times_ahead: Counter,
     pub(super) dropped: Counts<{ DropReason::CODES.len() }>,
     pub(super) bad_rows: Counts<{ Reason::CODES.len() }>,
     pub(super) dead_letters: Counts<{ Reason::CODES.len() }>,
@@ -53,9 +55,11 @@ impl Counters {
         match *notice {
             Notice::NotJson { .. } => self.not_json.add(1),
             Notice::Schemaless => self.schemaless.add(1),
+            Notice::NumberAsText => self.numbers_as_text.add(1),
+            Notice::TimeAhead { .. } => self.times_ahead.add(1),
             Notice::BadRow(reason) => self.bad_rows.0[reason as usize].add(1),
             Notice::DeadLetter { reason, .. } => self.dead_letters.0[reason as usize].add(1),
-            Notice::Update(_) | Notice::IllegalTopic { .. } => {}
+            Notice::Update(_) | Notice::IllegalTopic { .. } | Notice::LargeMessage { .. } => {}
         }
     }
 
@@ -72,6 +76,8 @@ impl Counters {
             lag_ms,
             not_json,
             schemaless,
+            numbers_as_text,
+            times_ahead,
             dropped,
             bad_rows,
             dead_letters,
@@ -79,7 +85,14 @@ impl Counters {
         } = self;
         let lists =
             [&payload_size.buckets.0[..], &lag_ms.buckets.0, &dropped.0, &bad_rows.0, &dead_letters.0, &streams.0];
-        lists.into_iter().flatten().chain([&payload_size.sum, &lag_ms.sum, not_json, schemaless])
+        lists.into_iter().flatten().chain([
+            &payload_size.sum,
+            &lag_ms.sum,
+            not_json,
+            schemaless,
+            numbers_as_text,
+            times_ahead,
+        ])
     }
 }
 

@@ -41,6 +41,12 @@ pub fn report(metrics: &Metrics) -> Vec<Attribute> {
             totals.not_json.get(),
         ),
         single("PayloadsSchemaless", "Events expanded without a schema.", totals.schemaless.get()),
+        single(
+            "PayloadsWithNumbersAsText",
+            "Events in which expansion made a number a string.",
+            totals.numbers_as_text.get(),
+        ),
+        single("TimesAhead", "Events whose time was too far ahead to be their timestamp.", totals.times_ahead.get()),
         by_reason("Dropped", "Records that are no events.", &DropReason::CODES, &totals.dropped.0),
         by_reason("BadRows", "Bad rows, dead letters included.", &Reason::CODES, &totals.bad_rows.0),
         by_reason("DeadLetters", "Dead letters.", &Reason::CODES, &totals.dead_letters.0),

@@ -12,7 +12,7 @@ use crate::cloudevents::{self, Attributes, Data, Draft, NotAnEvent};
 use crate::config::{ContentMode, Format};
 use crate::event::routes::route_value;
 use crate::event::time::EventTime;
-use crate::event::{Header, Headers, Part};
+use crate::event::{Header, Headers, Part, heap};
 use crate::reason::Reason;
 use crate::stop::Stop;
 
@@ -97,7 +97,11 @@ fn forward<'a>(
                        Use cloudevents.mode=structured";
         return Err(bad(Reason::InvalidCloudEvent, problem));
     }
-    headers.set(attribute_headers(&attributes));
+    let attribute_headers = attribute_headers(&attributes);
+    if !heap::headers_fit(&attribute_headers, inputs.max_heap) {
+        return Err(bad(Reason::PayloadTooLarge, &format!("has so many extensions that it {}", heap::TOO_LARGE)));
+    }
+    headers.set(attribute_headers);
     match data {
         Data::None => Ok(Part::Nothing),
         Data::Json(part) => {
@@ -166,13 +170,16 @@ fn wrap<'a>(
 fn row_attributes(inputs: &Inputs<'_, '_>, content: Content<'_>) -> Result<Attributes, Stop> {
     let Inputs { config, roles, row, .. } = inputs;
     let event_type = row.column(*roles.event_type.as_ref().map_err(Stop::unroutable)?);
+    let id = roles.id.ok_or_else(|| {
+        Stop::unroutable("a CloudEvent needs an id, and table.field.event.id is empty. Name a column")
+    })?;
     let text_of = |column| Some(row.cell(column)).filter(|cell| !cell.is_null()).map(Cell::plain);
     let source = match &config.cloudevents_source {
         Some(source) => source.clone(),
         None => format!("/{}", utf8_percent_encode(&route_value(row.column(roles.route_by))?, NOT_IN_SEGMENT)),
     };
     let draft = Draft {
-        id: text_of(roles.id),
+        id: text_of(id),
         source: Some(source),
         event_type: event_type.cell.name_part(),
         subject: text_of(roles.key).filter(|subject| !subject.is_empty()),
@@ -187,7 +194,7 @@ fn row_attributes(inputs: &Inputs<'_, '_>, content: Content<'_>) -> Result<Attri
     };
     draft.validate().map_err(|problem| {
         let column = match problem {
-            NotAnEvent::Missing("id") | NotAnEvent::Empty("id") => row.column(roles.id),
+            NotAnEvent::Missing("id") | NotAnEvent::Empty("id") => row.column(id),
             NotAnEvent::Missing("type") | NotAnEvent::Empty("type") => event_type,
             _ => inputs.payload(),
         };

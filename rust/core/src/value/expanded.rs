@@ -9,7 +9,7 @@ use super::inputs::{Inputs, Tools};
 use super::payload;
 use super::splice::{SourceText, Splice};
 use crate::cell::Cell;
-use crate::event::{Expanded, Part, Text};
+use crate::event::{Expanded, Part, Text, heap};
 use crate::input::Column;
 use crate::notice::Notice;
 use crate::reason::Reason;
@@ -43,17 +43,7 @@ pub fn expand(
 ) -> Result<Option<Expansion>, Stop> {
     let payload = inputs.payload();
     match tools.expander.expand(json, role, tools.reader) {
-        Ok(expansion) if expansion.shape.types().is_some() => return Ok(Some(expansion)),
-        Ok(_) if inputs.record.feeds_cloudevents_converter() => {
-            let problem = "holds JSON that no Connect schema fits, such as an array of mixed types, and Debezium's \
-                           CloudEventsConverter would turn that into a tombstone. Use cloudevents.mode in its place \
-                           and restart the task to route it";
-            return Err(payload.bad(Reason::SchemalessPayload, problem));
-        }
-        Ok(schemaless) => {
-            tools.notices.push(Notice::Schemaless);
-            return Ok(Some(schemaless));
-        }
+        Ok(expansion) => return check(inputs, &expansion, json.len(), tools.notices).map(|()| Some(expansion)),
         Err(Unexpanded::KeyCollision) => {
             let problem = "has two keys in one object, or in the objects of one array, to which \
                            field.name.adjustment.mode gives the same name";
@@ -66,6 +56,27 @@ pub fn expand(
         Err(Unexpanded::Scalar) => tools.notices.push(not_json(payload, "is neither a JSON object nor an array")),
     }
     Ok(None)
+}
+
+/// `units` is the length of the text that was expanded.
+fn check(inputs: &Inputs<'_, '_>, expansion: &Expansion, units: usize, notices: &mut Vec<Notice>) -> Result<(), Stop> {
+    if !heap::expansion_fits(expansion, units, inputs.max_heap) {
+        let problem = format!("as structs {}, or use value.format=json", heap::TOO_LARGE);
+        return Err(inputs.payload().bad(Reason::PayloadTooLarge, problem));
+    }
+    if expansion.shape.types().is_none() {
+        if inputs.record.feeds_cloudevents_converter() {
+            let problem = "holds JSON that no Connect schema fits, such as an array of mixed types, and Debezium's \
+                           CloudEventsConverter would turn that into a tombstone. Use cloudevents.mode in its place \
+                           and restart the task to route it";
+            return Err(inputs.payload().bad(Reason::SchemalessPayload, problem));
+        }
+        notices.push(Notice::Schemaless);
+    }
+    if expansion.tape.has_numbers_as_text {
+        notices.push(Notice::NumberAsText);
+    }
+    Ok(())
 }
 
 /// `json` is the text that was expanded.

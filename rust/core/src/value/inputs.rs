@@ -19,6 +19,7 @@ pub struct Inputs<'a, 'row> {
     /// From the time column, if that has one.
     pub time: Option<EventTime>,
     pub payload_is_binary: bool,
+    pub max_heap: usize,
 }
 
 /// What making a value changes.

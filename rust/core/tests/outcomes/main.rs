@@ -1,7 +1,9 @@
 //! What the core makes of each kind of record.
 
 mod bounds;
+mod columns;
 mod formats;
+mod kafka_limits;
 mod metrics;
 mod options;
 mod routing;

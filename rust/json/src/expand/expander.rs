@@ -7,18 +7,25 @@ use indexmap::IndexMap;
 
 use super::fixes;
 use super::inference::{self, KeyCollision};
+use super::length::json_length;
 use super::recorder::Recorder;
 use super::settings::{Inexact, Role, Settings};
 use super::shape::Shape;
 use super::tape::Tape;
-use super::tree::{Tree, kind};
+use super::tree::{Kinds, Tree, kind};
 use crate::duplicates::without_duplicate_keys;
 use crate::reader::{Invalid, MAX_DEPTH, Reader};
+use crate::text;
+
+/// As JSON, a value with a schema is at most twice its text and this.
+const GROWTH_ALLOWANCE: usize = 64 << 10;
 
 #[derive(Debug)]
 pub struct Expansion {
     pub shape: Arc<Shape>,
     pub tape: Tape,
+    /// Roughly the bytes that the schema adds to the value as JSON: nulls for absent members, and zeros for a common scale.
+    pub padding: usize,
     /// The text that the tape's slices refer to, if not the given one.
     pub rewritten: Option<Vec<u16>>,
 }
@@ -44,11 +51,24 @@ pub struct Expander {
     latest: usize,
 }
 
+impl Expansion {
+    /// The value's length in bytes as `JsonConverter` writes it. `source` is the text that the tape refers to.
+    pub fn json_length(&self, source: &[u16]) -> usize {
+        json_length(&self.shape, &self.tape, source)
+    }
+
+    fn is_blown_up(&self, text: &[u16]) -> bool {
+        // No character becomes more than an escape of six bytes.
+        let may_be = self.padding > 0 && 6 * (text.len() + self.padding) > GROWTH_ALLOWANCE;
+        may_be && self.json_length(text) > 2 * text::utf8_length(text) + GROWTH_ALLOWANCE
+    }
+}
+
 impl Expander {
     pub fn new(settings: Settings, root_name: &str) -> Self {
         let nulls = if settings.drop_nulls { kind::NULL } else { 0 };
         let tree = Tree::new(nulls | if settings.drop_empty_arrays { kind::EMPTY_ARRAY } else { 0 });
-        let root_name = crate::text::utf16(root_name);
+        let root_name = text::utf16(root_name);
         Self { settings, root_name, tree, shapes: IndexMap::default(), shape_bytes: 0, latest: 0 }
     }
 
@@ -57,20 +77,45 @@ impl Expander {
         self.tree.bytes() + self.shape_bytes
     }
 
+    /// Names the outermost struct's schema from here on.
+    pub fn set_root_name(&mut self, name: &str) {
+        if !text::equals(&self.root_name, name) {
+            self.root_name = text::utf16(name);
+            self.shapes.clear();
+        }
+    }
+
     pub fn expand(&mut self, text: &[u16], role: Role, reader: &mut Reader) -> Result<Expansion, Unexpanded> {
-        if let Some(expansion) = self.expand_distinct(text, role, reader)? {
+        if let Some(expansion) = self.expand_bounded(text, role, reader)? {
             return Ok(expansion);
         }
         let rewritten = without_duplicate_keys(text, max_depth(role), reader).map_err(Unexpanded::Invalid)?;
-        let expansion = self.expand_distinct(&rewritten, role, reader)?.expect("one rewrite removes all duplicates");
+        let expansion = self.expand_bounded(&rewritten, role, reader)?.expect("one rewrite removes all duplicates");
         Ok(Expansion { rewritten: Some(rewritten), ..expansion })
     }
 
-    /// Nothing for a text that has a key twice in one object.
-    fn expand_distinct(
+    /// Does without a schema where that would blow the value up. Nothing for a text that has a key twice in one object.
+    fn expand_bounded(
         &mut self,
         text: &[u16],
         role: Role,
+        reader: &mut Reader,
+    ) -> Result<Option<Expansion>, Unexpanded> {
+        match self.expand_once(text, role, 0, reader)? {
+            Some(expansion) if expansion.is_blown_up(text) => {
+                drop(expansion);
+                self.expand_once(text, role, kind::SCHEMALESS, reader)
+            }
+            other => Ok(other),
+        }
+    }
+
+    /// `root` is bits for the tree's root.
+    fn expand_once(
+        &mut self,
+        text: &[u16],
+        role: Role,
+        root: Kinds,
         reader: &mut Reader,
     ) -> Result<Option<Expansion>, Unexpanded> {
         let after_payload = if let Role::Envelope { after_payload } = role { after_payload } else { 0 };
@@ -84,14 +129,15 @@ impl Expander {
         if self.tree.has_duplicate_keys {
             return Ok(None);
         }
-        if self.settings.inexact == Inexact::Decimal {
-            fixes::measure_decimals(&tape, &mut self.tree);
-        }
-        self.tree.seal(match role {
-            Role::Payload | Role::Enveloped => 0,
-            Role::Event => kind::EVENT,
-            Role::Envelope { .. } => kind::ENVELOPE | kind::SCHEMALESS,
-        });
+        let zeros =
+            if self.settings.inexact == Inexact::Decimal { fixes::measure_decimals(&tape, &mut self.tree) } else { 0 };
+        let nulls = self.tree.seal(
+            root | match role {
+                Role::Payload | Role::Enveloped => 0,
+                Role::Event => kind::EVENT,
+                Role::Envelope { .. } => kind::ENVELOPE | kind::SCHEMALESS,
+            },
+        );
         self.latest = match self.known_shape() {
             Some(index) => index,
             None if self.tree.find_duplicate_keys() => return Ok(None),
@@ -104,7 +150,8 @@ impl Expander {
         if !shape.namesakes.is_empty() && fixes::has_collision(&tape, &self.tree, &shape.namesakes) {
             return Err(Unexpanded::KeyCollision);
         }
-        Ok(Some(Expansion { shape: Arc::clone(shape), tape, rewritten: None }))
+        let padding = if shape.types().is_some() { nulls + zeros } else { 0 };
+        Ok(Some(Expansion { shape: Arc::clone(shape), tape, padding, rewritten: None }))
     }
 
     fn known_shape(&self) -> Option<usize> {

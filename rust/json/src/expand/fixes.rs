@@ -23,17 +23,21 @@ fn digits(token: Token, spelling: Option<&String>, texts: &[u16]) -> Option<Stri
     }
 }
 
-/// Gives each node with a decimal the scale that all of its numbers fit.
+/// Gives each node with a decimal the scale that all of its numbers fit, and counts the digits that they then have.
 #[inline(never)]
-pub fn measure_decimals(tape: &Tape, tree: &mut Tree) {
+pub fn measure_decimals(tape: &Tape, tree: &mut Tree) -> usize {
+    let mut whole_digits = 0;
     for (index, &token) in tape.tokens.iter().enumerate() {
         let node = &mut tree.nodes[token.node as usize];
-        if node.kinds & kind::DECIMAL != 0 {
-            let digits = digits(token, tree.spellings.get(&index), &tape.texts);
-            let scale = digits.and_then(|digits| number::decimal_scale(&digits));
-            node.scale = node.scale.max(scale.unwrap_or(0));
+        if node.kinds & kind::DECIMAL != 0
+            && let Some(digits) = digits(token, tree.spellings.get(&index), &tape.texts)
+        {
+            node.scale = node.scale.max(number::decimal_scale(&digits).unwrap_or(0));
+            whole_digits += number::whole_digits(&digits);
         }
     }
+    let fraction_digits = || tape.tokens.iter().map(|token| usize::from(tree.nodes[token.node as usize].scale)).sum();
+    whole_digits + if whole_digits > 0 { fraction_digits() } else { 0 }
 }
 
 /// `fixes` holds the bits for each node.
@@ -52,7 +56,10 @@ pub fn apply(tape: &mut Tape, fixes: &[u8], tree: &Tree) {
                 let digits = digits(*token, tree.spellings.get(&index), &[]);
                 (TokenKind::Decimal, tape::store(&mut tape.texts, &digits.unwrap_or_default()))
             }
-            TokenKind::Decimal if wanted & DECIMAL_TO_TEXT != 0 => (TokenKind::Text, token.data),
+            TokenKind::Decimal if wanted & DECIMAL_TO_TEXT != 0 => {
+                tape.has_numbers_as_text = true;
+                (TokenKind::Text, token.data)
+            }
             TokenKind::Null if wanted & OMIT_NULL != 0 => (TokenKind::Omitted, 0),
             TokenKind::Array if token.data == 0 && wanted & OMIT_EMPTY_ARRAY != 0 => (TokenKind::Omitted, 0),
             _ => continue,

@@ -12,8 +12,11 @@ use super::tree::{Kinds, Node, NodeId, ROOT, Tree, kind};
 use crate::text;
 
 /// A struct's name is its whole path, so long keys deep down could cost far more than their text.
-const NAME_ALLOWANCE: usize = 4 << 20;
-const NAME_UNITS_PER_SIGNATURE_BYTE: usize = 16;
+const NAME_ALLOWANCE: usize = 1 << 20;
+/// A larger schema is a map in disguise.
+const MAX_FIELDS: usize = 10_000;
+/// `JsonConverter` cannot write a schema of 500 levels.
+const MAX_LEVELS: u16 = 200;
 /// Connect would take a struct with such a name for a decimal, date or time.
 const LOGICAL_NAMES: &str = "org.apache.kafka.connect.data.";
 
@@ -121,6 +124,9 @@ impl Inference<'_> {
 
     /// The type of each node. Nothing if no schema fits.
     fn schema(&self, root_name: &[u16]) -> Option<Vec<Type>> {
+        if self.is_too_large_for_a_schema() {
+            return None;
+        }
         let mut types = self.ids().map(|id| self.type_of(id)).collect::<Option<Vec<_>>>()?;
         let mut paths = self.paths(&types, root_name)?;
         let mut uneven = vec![false; types.len()];
@@ -137,6 +143,17 @@ impl Inference<'_> {
             }
         }
         Some(types)
+    }
+
+    fn is_too_large_for_a_schema(&self) -> bool {
+        let mut levels = vec![0; self.tree.nodes.len()];
+        let is_too_deep = |id: usize| {
+            let is_container = self.node(id).kinds & (kind::OBJECT | kind::ARRAY | kind::EMPTY_ARRAY) != 0;
+            levels[id] = levels[self.node(id).parent as usize] + u16::from(is_container);
+            levels[id] > MAX_LEVELS
+        };
+        self.ids().filter(|&id| self.position(id) == Position::Member).nth(MAX_FIELDS).is_some()
+            || self.ids().any(is_too_deep)
     }
 
     /// A struct is left blank.
@@ -169,7 +186,7 @@ impl Inference<'_> {
     /// The path of each container: dotted keys from the root's name, begun anew in an array of
     /// arrays. Nothing if the paths cannot be schema names.
     fn paths(&self, types: &[Type], root_name: &[u16]) -> Option<Paths> {
-        let mut allowance = NAME_ALLOWANCE + NAME_UNITS_PER_SIGNATURE_BYTE * self.tree.signature().len();
+        let mut allowance = NAME_ALLOWANCE + self.tree.signature().len();
         let mut paths = Paths::from([(ROOT, root_name.to_vec())]);
         for id in self.ids().skip(1).filter(|&id| matches!(types[id], Type::Struct(_) | Type::Array { .. })) {
             let parent = paths.get(&self.node(id).parent).map(Vec::as_slice);

@@ -6,6 +6,7 @@
 mod expander;
 mod fixes;
 mod inference;
+mod length;
 mod names;
 mod number;
 mod recorder;
@@ -15,6 +16,7 @@ mod tape;
 mod tree;
 
 pub use expander::{Expander, Expansion, Unexpanded};
+pub use length::string_length;
 pub use settings::{Inexact, NameStyle, Role, Settings};
 pub use shape::{Position, Shape, StructType, Type};
 pub use tape::{Item, Tape, Token, TokenKind};

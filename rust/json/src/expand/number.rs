@@ -91,3 +91,9 @@ pub fn decimal_scale(text: &str) -> Option<u16> {
     let fraction = mantissa.split_once('.').map_or(0, |(_, fraction)| fraction.len());
     Some((fraction as i64 - exponent).max(0) as u16)
 }
+
+/// At least as many as the number has before its point, if it [`fits_decimal`].
+pub fn whole_digits(text: &str) -> usize {
+    let whole = |(mantissa, exponent): (&str, i64)| mantissa.find('.').unwrap_or(mantissa.len()) as i64 + exponent;
+    mantissa_and_exponent(text).map_or(0, whole).max(1) as usize
+}

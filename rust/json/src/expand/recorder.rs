@@ -41,7 +41,7 @@ pub struct Container {
 
 impl<'a> Recorder<'a> {
     pub fn new(text: &'a [u16], inexact: Inexact, payload_end: usize, tree: &'a mut Tree) -> Self {
-        let tape = Tape { tokens: Vec::with_capacity(8 + text.len() / UNITS_PER_TOKEN), texts: Vec::new() };
+        let tape = Tape { tokens: Vec::with_capacity(8 + text.len() / UNITS_PER_TOKEN), ..Tape::default() };
         Self {
             text,
             inexact,
@@ -122,7 +122,10 @@ impl<'a> Recorder<'a> {
                 let stored = tape::store(&mut self.tape.texts, &digits);
                 self.record(kind::DECIMAL, TokenKind::Decimal, stored);
             }
-            (Number::Inexact(_), _) => self.record(kind::STRING, TokenKind::Slice, Token::span_data(span)),
+            (Number::Inexact(_), _) => {
+                self.tape.has_numbers_as_text = true;
+                self.record(kind::STRING, TokenKind::Slice, Token::span_data(span));
+            }
         }
     }
 }

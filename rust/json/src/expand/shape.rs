@@ -68,6 +68,14 @@ impl Shape {
         (!self.types.is_empty()).then_some(&self.types)
     }
 
+    pub fn is_member(&self, node: usize) -> bool {
+        self.positions[node] == Position::Member
+    }
+
+    pub fn is_dropped(&self, node: usize) -> bool {
+        self.positions[node] == Position::Dropped
+    }
+
     /// Empty unless the node is a [`Position::Member`].
     pub fn name(&self, node: usize) -> &[u16] {
         let start = node.checked_sub(1).map_or(0, |previous| self.name_ends[previous]);

@@ -7,6 +7,8 @@ pub struct Tape {
     pub tokens: Vec<Token>,
     /// The strings that do not stand in the source as they are, end to end.
     pub texts: Vec<u16>,
+    /// Whether a number stands as a string, since no type carries it.
+    pub has_numbers_as_text: bool,
 }
 
 /// One value. It is kept as plain numbers, so that a tape can be copied without a branch.

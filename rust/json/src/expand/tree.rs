@@ -37,8 +37,6 @@ pub mod kind {
     pub const ENVELOPE: Kinds = 1 << 15;
 }
 
-/// Past this many added nulls, the size of a padded array could grow with the square of the text's.
-const MAX_PADDING: u64 = 100_000;
 const SHORT_KEY: usize = 32;
 
 /// An index into the nodes. The root is nobody's child, so its index also means "none".
@@ -216,21 +214,21 @@ impl Tree {
     }
 
     /// Settles what only the whole text shows, and completes the signature. `root` is bits for the root.
-    pub fn seal(&mut self, root: Kinds) {
+    /// Gives a measure of the nulls that a schema would add: the bytes of their keys, and eight for each.
+    pub fn seal(&mut self, root: Kinds) -> usize {
         self.nodes[0].kinds |= root;
-        if self.has_repeats && self.mark_uneven() > MAX_PADDING {
-            self.nodes[0].kinds |= kind::SCHEMALESS;
-        }
+        let padding = if self.has_repeats { self.mark_uneven() } else { 0 };
         let keys_end = self.bytes.len();
         self.bytes.resize(keys_end + self.nodes.len() * 12, 0);
         for (description, node) in self.bytes[keys_end..].as_chunks_mut::<12>().0.iter_mut().zip(&self.nodes) {
             *description = bytemuck::cast([node.parent, node.key_length, node.kinds | u32::from(node.scale) << 16]);
         }
         self.bytes.extend_from_slice(&(self.nodes.len() as u32).to_ne_bytes());
+        padding
     }
 
-    /// Marks the members that some objects lack, and counts the nulls that a schema would add for them.
-    fn mark_uneven(&mut self) -> u64 {
+    /// Marks the members that some objects lack, and measures the nulls that a schema would add for them.
+    fn mark_uneven(&mut self) -> usize {
         let mut padding = 0;
         for id in 1..self.nodes.len() {
             let objects = self.nodes[self.nodes[id].parent as usize].objects;
@@ -238,7 +236,7 @@ impl Tree {
             if node.visits < objects && node.kinds & kind::ELEMENT == 0 {
                 node.kinds |= kind::UNEVEN;
                 if node.kinds & kind::VALUES & !self.dropped != 0 {
-                    padding += u64::from(objects - node.visits);
+                    padding += (objects - node.visits) as usize * (node.key_length as usize + r#""":null,"#.len());
                 }
             }
         }

@@ -13,7 +13,8 @@ final class Native {
 
   static native long open(long sibling);
 
-  static native long route(long handle, long flags, long readTime, long commitTime, long now);
+  static native long route(
+      long handle, long flags, long readTime, long commitTime, long now, int headerUnits);
 
   static native long command(long handle, int command, int words);
 

@@ -29,8 +29,9 @@ final class NativeEndpoint {
     return new NativeEndpoint(live());
   }
 
-  long route(long flags, long readTime, long commitTime) {
-    return checked(Native.route(live(), flags, readTime, commitTime, System.currentTimeMillis()));
+  long route(long flags, long readTime, long commitTime, int headerUnits) {
+    return checked(
+        Native.route(live(), flags, readTime, commitTime, System.currentTimeMillis(), headerUnits));
   }
 
   long command(int command, int words) {

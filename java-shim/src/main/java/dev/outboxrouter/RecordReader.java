@@ -1,6 +1,7 @@
 package dev.outboxrouter;
 
 import dev.outboxrouter.Codes.Flag;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Field;
@@ -18,6 +19,7 @@ final class RecordReader {
   private final FieldPath readTime;
   private final FieldPath commitTime;
   private final FieldPath transaction;
+  private final FieldPath connector;
   private final Column[] columns;
 
   /** A field of the body. A limit of -1 means that it is not read. */
@@ -46,6 +48,7 @@ final class RecordReader {
     readTime = nextPath(reply);
     commitTime = nextPath(reply);
     transaction = nextPath(reply);
+    connector = nextPath(reply);
     columns = new Column[reply.next()];
     Schema body = bodyField == null ? schema : bodyField.schema();
     List<Field> fields = body == null || columns.length == 0 ? List.of() : body.fields();
@@ -72,7 +75,12 @@ final class RecordReader {
   }
 
   /** Hands the record to the core, and returns the answer. */
-  long send(ConnectRecord<?> record, int askedFlags, Request request, NativeEndpoint endpoint) {
+  long send(
+      ConnectRecord<?> record,
+      int askedFlags,
+      int headerUnits,
+      Request request,
+      NativeEndpoint endpoint) {
     int flags = askedFlags | wholeFlag;
     flags |= record.value() == null ? Flag.TOMBSTONE : 0;
     flags |= record instanceof SourceRecord ? 0 : Flag.SINK;
@@ -92,13 +100,19 @@ final class RecordReader {
     return endpoint.route(
         plan << 32 | letter(operation.read(record)) << 16 | flags,
         millis(readTime.read(record)),
-        millis(commitTime.read(record)));
+        millis(commitTime.read(record)),
+        headerUnits);
   }
 
   private void writeDetails(ConnectRecord<?> record, Request request, int start) {
     Object offset = record instanceof SourceRecord ? ((SourceRecord) record).sourceOffset() : null;
+    List<@Nullable Object> headers = new ArrayList<>();
+    record.headers().forEach(header -> headers.add(header.value()));
+    Object[] details = {
+      record.topic(), offset, transaction.read(record), connector.read(record), headers
+    };
     int at = start;
-    for (Object detail : new Object[] {record.topic(), offset, transaction.read(record)}) {
+    for (Object detail : details) {
       at = request.cell(at, detail, Request.UNLIMITED);
     }
   }

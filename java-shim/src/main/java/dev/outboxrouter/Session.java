@@ -55,10 +55,11 @@ final class Session {
 
   <R extends ConnectRecord<R>> @Nullable R route(R record) {
     RecordReader reader = reader(record);
-    tellHeaderNames(record);
+    int headerUnits = tellHeaders(record);
     int flags = Log.LOGGER.isDebugEnabled() ? Flag.DEBUG | Flag.WHOLE : 0;
+    flags |= headerUnits < 0 ? Flag.WHOLE : 0;
     while (true) {
-      int verdict = open(reader.send(record, flags, request, endpoint), reader);
+      int verdict = open(reader.send(record, flags, headerUnits, request, endpoint), reader);
       switch (verdict) {
         case Verdict.EMIT:
           return records.build(record, reader, headerNames);
@@ -99,17 +100,23 @@ final class Session {
     return new RecordReader(schema, reply);
   }
 
-  private void tellHeaderNames(ConnectRecord<?> record) {
+  /** Returns the length of their names and values, or -1 where a value is no text. */
+  private int tellHeaders(ConnectRecord<?> record) {
     boolean same = record.headers().size() == headerNames.size();
     int index = 0;
+    long units = 0;
     for (Header header : record.headers()) {
       same = same && header.key().equals(headerNames.get(index++));
+      Object value = header.value();
+      units +=
+          header.key().length() + (value instanceof String ? ((String) value).length() : 1L << 31);
     }
     if (!same) {
       headerNames.clear();
       record.headers().forEach(header -> headerNames.add(header.key()));
       send(Command.HEADERS, headerNames);
     }
+    return units > Integer.MAX_VALUE ? -1 : (int) units;
   }
 
   private void send(int command, Object... arguments) {

@@ -1,18 +1,18 @@
 package dev.outboxrouter.contract.cases;
 
 import static dev.outboxrouter.contract.support.Json.assertSameJson;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.fail;
 import static org.junit.jupiter.api.Named.named;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.outboxrouter.contract.support.Captured;
 import dev.outboxrouter.contract.support.Json;
 import dev.outboxrouter.contract.support.Resources;
 import dev.outboxrouter.contract.support.Routers;
-import dev.outboxrouter.contract.support.Row;
 import dev.outboxrouter.contract.support.Wire;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
@@ -30,7 +30,15 @@ import org.junit.jupiter.params.provider.MethodSource;
 class CasesTest {
   static Stream<Named<JsonNode>> cases() {
     return Stream.of(
-            "as-stock", "cloudevents", "dead-letters", "exact-json", "expansion", "rows", "sources")
+            "as-stock",
+            "cloudevents",
+            "dead-letters",
+            "exact-json",
+            "expansion",
+            "rows",
+            "sources",
+            "limits",
+            "columns")
         .flatMap(
             file ->
                 Resources.lines("cases/" + file + ".jsonl").stream()
@@ -55,7 +63,7 @@ class CasesTest {
   }
 
   private static void run(JsonNode step, Transformation<SourceRecord> router) {
-    SourceRecord input = input(step);
+    SourceRecord input = CaseInput.of(step);
     JsonNode expected = step.get("out");
     if (step.has("twice")) {
       router.apply(input);
@@ -63,27 +71,15 @@ class CasesTest {
     if (expected.has("fails")) {
       assertThatThrownBy(() -> router.apply(input))
           .isInstanceOf(DataException.class)
-          .hasMessageContainingAll(texts(expected.get("fails")));
+          .hasMessageContainingAll(texts(expected.get("fails")))
+          .satisfies(e -> assertLacks(e.getMessage(), expected.path("lacks")));
     } else if (expected.isTextual()) {
       assertThat(router.apply(input))
-          .isEqualTo(expected.textValue().equals("dropped") ? null : input(step));
+          .isEqualTo(expected.textValue().equals("dropped") ? null : CaseInput.of(step));
     } else {
       SourceRecord output = router.apply(input);
       expected.properties().forEach(part -> check(output, part.getKey(), part.getValue()));
     }
-  }
-
-  private static SourceRecord input(JsonNode step) {
-    JsonNode input = step.get("in");
-    if (input.isTextual()) {
-      return Captured.record(input.textValue());
-    }
-    Row row = Row.order();
-    for (var column : input.properties()) {
-      JsonNode value = column.getValue();
-      row.with(column.getKey(), value.isNumber() ? value.numberValue() : value.textValue());
-    }
-    return step.has("flat") ? row.flat() : row.insert();
   }
 
   private static void check(SourceRecord output, String part, JsonNode expected) {
@@ -97,6 +93,23 @@ class CasesTest {
           assertText(part, HexFormat.of().formatHex(Wire.bytes(output.value())), expected);
       case "text" -> assertThat(output.value()).isEqualTo(expected.textValue());
       case "contains" -> assertThat((String) output.value()).contains(texts(expected));
+      case "lacks" -> assertLacks(text(output.value()) + output.headers(), expected);
+      case "maxBytes" ->
+          assertThat(Wire.jsonText(output).getBytes(UTF_8))
+              .hasSizeLessThanOrEqualTo(expected.intValue());
+      case "jsonWithSchema" -> assertSameJson(Wire.jsonBesideItsSchema(output), expected);
+      case "written" ->
+          assertText(
+              part,
+              text(
+                  Wire.OUTBOX.fromConnectData(
+                      output.topic(), output.valueSchema(), output.value())),
+              expected);
+      case "writtenKey" ->
+          assertText(
+              part,
+              text(Wire.OUTBOX.fromConnectData(output.topic(), output.keySchema(), output.key())),
+              expected);
       case "json" -> assertSameJson(Wire.json(output), expected);
       case "textJson" -> assertSameJson(Json.parse((String) output.value()), expected);
       case "tombstone" ->
@@ -118,6 +131,15 @@ class CasesTest {
     assertThat(Objects.toString(actual, null))
         .as(part)
         .isEqualTo(expected.isNull() ? null : expected.asText());
+  }
+
+  private static void assertLacks(String text, JsonNode pieces) {
+    pieces.forEach(piece -> assertThat(text).doesNotContain(piece.textValue()));
+  }
+
+  private static String text(Object value) {
+    boolean isBinary = value instanceof byte[] || value instanceof ByteBuffer;
+    return isBinary ? new String(Wire.bytes(value), UTF_8) : Objects.toString(value, null);
   }
 
   private static String[] texts(JsonNode array) {

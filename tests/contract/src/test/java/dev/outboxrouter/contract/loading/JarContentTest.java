@@ -20,7 +20,7 @@ class JarContentTest {
           "dev/outboxrouter/(.+\\.class|options\\.tsv|version\\.txt)",
           "native/(linux|macos)-(x86_64|aarch64)/liboutbox_router\\.(so|dylib)",
           "META-INF/MANIFEST\\.MF",
-          "META-INF/services/org\\.apache\\.kafka\\.connect\\.transforms\\.Transformation",
+          "META-INF/services/org\\.apache\\.kafka\\.connect\\.(transforms\\.Transformation|storage\\.Converter)",
           "META-INF/licenses/.+");
 
   @AutoClose private final ZipFile jar;

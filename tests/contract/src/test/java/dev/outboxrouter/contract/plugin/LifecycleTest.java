@@ -164,7 +164,7 @@ class LifecycleTest {
         "value.format=bytes",
         "cloudevents.mode=binary",
         "cloudevents.mode=structured",
-        "route.topic.replacement=illegal topic"
+        "route.max.message.bytes=10"
       })
   void theInputIsNeverModified(String option) {
     for (Object payload : List.of("{\"a\":1}", "{\"a\":1}".getBytes(UTF_8))) {

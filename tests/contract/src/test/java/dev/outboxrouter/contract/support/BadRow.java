@@ -2,6 +2,7 @@ package dev.outboxrouter.contract.support;
 
 import java.util.Locale;
 import java.util.Map;
+import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 
@@ -25,7 +26,9 @@ public enum BadRow {
   INVALID_CLOUDEVENT("cloudevents.mode=structured"),
   BINARY_DATA("cloudevents.mode=binary"),
   INVALID_MESSAGE("route.message.prefix=outbox"),
-  NON_TRANSACTIONAL_MESSAGE("route.message.prefix=outbox");
+  NON_TRANSACTIONAL_MESSAGE("route.message.prefix=outbox"),
+  UNSET_COLUMN("table.fields.additional.placement=meta:envelope"),
+  MESSAGE_TOO_LARGE("route.max.message.bytes=1000");
 
   /** Stands in every key and payload, and must reach no log or error. */
   public static final String SECRET = "hunter2";
@@ -76,6 +79,8 @@ public enum BadRow {
       case BINARY_DATA ->
           payload(
               "{'specversion': '1.0', 'id': '%s', 'source': '/s', 'type': 'T', 'data_base64': 'AP8='}");
+      case UNSET_COLUMN -> secretRow().with("meta", Schema.STRING_SCHEMA, null).insert();
+      case MESSAGE_TOO_LARGE -> payload("%s".repeat(200));
       case INVALID_MESSAGE -> Captured.message(SECRET);
       case NON_TRANSACTIONAL_MESSAGE -> {
         SourceRecord record =

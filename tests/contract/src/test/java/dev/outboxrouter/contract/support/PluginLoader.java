@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.apache.kafka.connect.storage.Converter;
 import org.apache.kafka.connect.transforms.Transformation;
 
 /**
@@ -28,11 +29,19 @@ public final class PluginLoader extends URLClassLoader {
   /** A router that is not yet configured. */
   @SuppressWarnings("unchecked")
   public Transformation<SourceRecord> newRouter() {
+    return (Transformation<SourceRecord>) newPlugin(Routers.CLASS_NAME);
+  }
+
+  public Converter newConverter() {
+    return (Converter) newPlugin("dev.outboxrouter.OutboxConverter");
+  }
+
+  public Object newPlugin(String className) {
     try {
-      return (Transformation<SourceRecord>)
-          loadClass(Routers.CLASS_NAME).getConstructor().newInstance();
+      return loadClass(className).getConstructor().newInstance();
     } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException("No router in " + getURLs()[0] + ": run `make jar`", e);
+      throw new IllegalStateException(
+          "No " + className + " in " + getURLs()[0] + ": run `make jar`", e);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.outboxrouter.contract.support;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.kafka.common.cache.Cache;
 import org.apache.kafka.common.cache.LRUCache;
 import org.apache.kafka.connect.data.Schema;
@@ -33,6 +34,10 @@ public final class Row {
   private final Map<String, SchemaAndValue> columns = new LinkedHashMap<>();
 
   private Row() {}
+
+  public static Row empty() {
+    return new Row();
+  }
 
   /** A row with Debezium's default columns. */
   public static Row order() {
@@ -134,7 +139,10 @@ public final class Row {
     SchemaBuilder table = SchemaBuilder.struct().name(schemaName).optional();
     columns.forEach((name, column) -> table.field(name, column.schema()));
     Struct row = new Struct(shared(table.build()));
-    columns.forEach((name, column) -> row.put(name, column.value()));
+    // A required column without a value stays unset, as a faulty connector would leave it.
+    columns.forEach(
+        (name, column) ->
+            Optional.ofNullable(column.value()).ifPresent(value -> row.put(name, value)));
     return row;
   }
 }

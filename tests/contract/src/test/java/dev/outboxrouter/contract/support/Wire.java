@@ -19,6 +19,9 @@ import org.apache.kafka.connect.storage.SimpleHeaderConverter;
 
 /** A record as consumers see it, after Connect's converters. */
 public final class Wire {
+  /** Our converter, with its defaults. */
+  public static final Converter OUTBOX = configured(Routers.PLUGIN.newConverter());
+
   private static final SimpleHeaderConverter HEADERS = new SimpleHeaderConverter();
   private static final Converter JSON = configured(new JsonConverter(), "schemas.enable=false");
 
@@ -39,6 +42,12 @@ public final class Wire {
 
   public static JsonNode json(SourceRecord record) {
     return Json.parse(jsonText(record));
+  }
+
+  /** The value that {@code JsonConverter} writes with schemas on. */
+  public static JsonNode jsonBesideItsSchema(SourceRecord record) {
+    Converter withSchemas = configured(new JsonConverter(), "schemas.enable=true");
+    return Json.parse(new String(consumed(record, withSchemas).value(), UTF_8)).get("payload");
   }
 
   /** The content of either of Connect's two forms of a binary value. */
