@@ -20,6 +20,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <kafka.version>4.3.0</kafka.version>
     <debezium.version>3.7.1.Final</debezium.version>
+    <debezium.mongodb.version>3.6.1.Final</debezium.mongodb.version>
     <junit.version>6.1.3</junit.version>
     <opentelemetry.version>1.68.0</opentelemetry.version>
     <!-- Null checks cover the shim's own code; the test projects leave them off. -->

@@ -56,7 +56,7 @@
         <directory>../rust/core</directory>
         <targetPath>dev/outboxrouter</targetPath>
         <includes>
-          <include>options.tsv</include>
+          <include>*options.tsv</include>
         </includes>
       </resource>
       <resource>

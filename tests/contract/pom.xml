@@ -83,6 +83,11 @@
     </dependency>
     <dependency>
       <groupId>io.debezium</groupId>
+      <artifactId>debezium-connector-mongodb</artifactId>
+      <version>${debezium.mongodb.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
       <artifactId>debezium-embedded</artifactId>
       <version>${debezium.version}</version>
     </dependency>

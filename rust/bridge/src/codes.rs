@@ -24,10 +24,10 @@ macro_rules! codes {
 codes! {
     /// What the shim asks for, other than a record's routing.
     Command {
-        /// Takes a map of options, the logging context, whether OpenTelemetry is visible, and the largest heap.
-        /// Gives a list of connector and task.
+        /// Takes whether the router is for MongoDB, a map of options, the logging context, whether OpenTelemetry is
+        /// visible, and the largest heap. Gives a list of connector and task.
         Configure = 0,
-        /// Takes the name of the option in question and a map of options, and checks each by itself.
+        /// Takes the name of the option in question and the first two of those, and checks each option by itself.
         CheckEach = 1,
         /// The same for the options' combination.
         CheckTogether = 2,
@@ -145,6 +145,12 @@ codes! {
         /// A shape's id, an expression for the source string, where the tape's texts start in the chars, a count of
         /// tokens, and three words for each: a [`Token`] in bits 0-3 with an index into the shape above, and its data.
         Expanded = 12,
+        /// One word.
+        Int = 13,
+        /// Its bits, as a `Long`.
+        Double = 14,
+        /// A `java.util.Date`: its milliseconds, as a `Long`.
+        Date = 15,
     }
 
     /// An object that the shim keeps.
@@ -180,6 +186,7 @@ codes! {
         String = 4,
         Bytes = 5,
         RequiredString = 6,
+        Timestamp = 7,
     }
 
     /// A value of an expansion. Its data is that of the core's token of the same name, low word first.
@@ -192,9 +199,11 @@ codes! {
         Slice = 5,
         Text = 6,
         Decimal = 7,
-        Object = 8,
-        Array = 9,
-        Omitted = 10,
+        Date = 8,
+        Bytes = 9,
+        Object = 10,
+        Array = 11,
+        Omitted = 12,
     }
 
     /// How loud a log line is.

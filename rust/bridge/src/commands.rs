@@ -1,7 +1,7 @@
 //! The commands: what they read of a request, and what they write.
 
 use outbox_router_core::input::Reads;
-use outbox_router_core::{Cell, Config, Host, Level, LogLine, Options, Refusal, Router, metrics};
+use outbox_router_core::{Cell, Config, Host, Level, LogLine, Options, Refusal, Router, Source, metrics};
 
 use crate::budget;
 use crate::codes::Expr;
@@ -9,7 +9,7 @@ use crate::reply::{NONE, Reply};
 use crate::request::{self, Cells};
 
 pub fn configure(mut request: Cells<'_>, reply: &mut Reply, log: &mut Vec<LogLine>) -> Result<Router, Refusal> {
-    let options = Options::checked(request::options(request.next()))?;
+    let options = options(&mut request)?;
     let config = Config::new(&options)?;
     let logging_context = request.next().plain();
     let records_spans = request.next() == Cell::Boolean(true);
@@ -23,7 +23,7 @@ pub fn configure(mut request: Cells<'_>, reply: &mut Reply, log: &mut Vec<LogLin
 /// Refuses only the option in question, since the shim asks about each and the user should read an error once.
 pub fn check(mut request: Cells<'_>, together: bool, reply: &mut Reply) -> Result<(), Refusal> {
     let option = request.next().plain();
-    let refusal = match Options::checked(request::options(request.next())) {
+    let refusal = match options(&mut request) {
         Ok(options) if together => Config::new(&options).err(),
         Err(refusal) if !together => Some(refusal),
         _ => None,
@@ -33,6 +33,11 @@ pub fn check(mut request: Cells<'_>, together: bool, reply: &mut Reply) -> Resul
         _ => reply.put([Expr::Null as u32]),
     }
     Ok(())
+}
+
+fn options(request: &mut Cells<'_>) -> Result<Options, Refusal> {
+    let source = if request.next() == Cell::Boolean(true) { Source::Collections } else { Source::Tables };
+    Options::checked_for(source, request::options(request.next()))
 }
 
 pub fn write_reads(plan: usize, reads: &Reads, reply: &mut Reply) {

@@ -44,7 +44,10 @@ impl PartWriter<'_> {
             Part::NullText | Part::Text(_) => Scalar::String,
             Part::RequiredText(_) => Scalar::RequiredString,
             Part::NullBytes | Part::Bytes(_) | Part::ColumnAsBytes(_) | Part::TextAsBytes(_) => Scalar::Bytes,
+            Part::Int(_) => Scalar::Int32,
             Part::Long(_) => Scalar::Int64,
+            Part::Double(_) => Scalar::Float64,
+            Part::Timestamp(_) => Scalar::Timestamp,
             Part::Boolean(_) => Scalar::Boolean,
         };
         self.objects.scalar(scalar)
@@ -79,7 +82,10 @@ impl PartWriter<'_> {
                 self.text(text);
             }
             Part::Bytes(bytes) => self.reply.bytes_expr(bytes),
+            Part::Int(value) => self.reply.put([Expr::Int as u32, *value as u32]),
             Part::Long(value) => self.reply.long_expr(*value),
+            Part::Double(value) => self.wide(Expr::Double, value.to_bits() as i64),
+            Part::Timestamp(millis) => self.wide(Expr::Date, *millis),
             Part::Boolean(value) => self.reply.put([Expr::Boolean as u32, (*value).into()]),
             Part::Expanded(expanded) => self.expanded(expanded),
             Part::Envelope(envelope) => {
@@ -90,6 +96,11 @@ impl PartWriter<'_> {
                 }
             }
         }
+    }
+
+    fn wide(&mut self, expr: Expr, bits: i64) {
+        self.reply.put([expr as u32]);
+        self.reply.put_long(bits);
     }
 
     fn text(&mut self, text: &Text) {
@@ -137,6 +148,8 @@ fn code(kind: TokenKind) -> Token {
         TokenKind::Slice => Token::Slice,
         TokenKind::Text => Token::Text,
         TokenKind::Decimal => Token::Decimal,
+        TokenKind::Date => Token::Date,
+        TokenKind::Bytes => Token::Bytes,
         TokenKind::Object => Token::Object,
         TokenKind::Array => Token::Array,
         TokenKind::Omitted => Token::Omitted,

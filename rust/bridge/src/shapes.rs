@@ -47,6 +47,7 @@ impl Definer<'_> {
                 Type::Float64 => self.objects.scalar(Scalar::Float64),
                 Type::String => self.objects.scalar(Scalar::String),
                 Type::Bytes => self.objects.scalar(Scalar::Bytes),
+                Type::Timestamp => self.objects.scalar(Scalar::Timestamp),
                 Type::Decimal { scale } => self.object(&[Definition::Decimal as u32, (*scale).into()]),
                 Type::Array { element } => {
                     let element =

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use outbox_router_json::{text, write};
+use outbox_router_json::{Reader, extended, text, write};
 
 /// Text is UTF-16, as in Java, so that an offset into it is an index into a Java string.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -13,6 +13,8 @@ pub enum Cell<'a> {
     /// The row has no such value: a logical message lacks the member, or the plan did not ask for the column.
     Absent,
     Boolean(bool),
+    /// Only in a document. A table's integers are all `Long`, and their columns have the type.
+    Int(i32),
     Long(i64),
     Double(f64),
     Float(f32),
@@ -24,6 +26,8 @@ pub enum Cell<'a> {
     Decimal(&'a [u16]),
     /// The JSON text of a member of a logical message, where no other kind of cell holds that.
     Json(&'a [u16]),
+    /// The Extended JSON of a document's field that has parts. As text or JSON, it is plain JSON.
+    Bson(&'a [u16]),
     List(&'a [Cell<'a>]),
     /// A map or a struct.
     Map(&'a [(Cell<'a>, Cell<'a>)]),
@@ -44,7 +48,7 @@ impl<'a> Cell<'a> {
     pub fn length(self) -> usize {
         match self {
             Self::Head { length, .. } => length,
-            Self::Text(units) => units.len(),
+            Self::Text(units) | Self::Bson(units) => units.len(),
             Self::Bytes(bytes) => bytes.len(),
             _ => 0,
         }
@@ -64,6 +68,8 @@ impl<'a> Cell<'a> {
             Self::Null | Self::Absent | Self::Head { .. } => String::new(),
             Self::Text(units) | Self::Decimal(units) | Self::Json(units) => text::string(units),
             Self::Boolean(value) => value.to_string(),
+            Self::Bson(units) => text::string(&plain_json(units)),
+            Self::Int(value) => value.to_string(),
             Self::Long(value) | Self::Date(value) => value.to_string(),
             Self::Double(value) => float(zmij::Buffer::new().format(value)),
             Self::Float(value) => float(zmij::Buffer::new().format(value)),
@@ -89,6 +95,7 @@ impl<'a> Cell<'a> {
     pub fn json_source(self) -> Option<Cow<'a, [u16]>> {
         match self {
             Self::Text(units) | Self::Json(units) => Some(units.into()),
+            Self::Bson(units) => Some(plain_json(units).into()),
             Self::Bytes(bytes) => text::decode_utf8(bytes).map(Cow::from),
             _ => Some(text::utf16(&self.plain()).into()),
         }
@@ -127,4 +134,8 @@ impl<'a> Cell<'a> {
             _ => out.push_str(&self.plain()),
         }
     }
+}
+
+fn plain_json(bson: &[u16]) -> Vec<u16> {
+    extended::plain(bson, &mut Reader::default()).expect("its document was read")
 }

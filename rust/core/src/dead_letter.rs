@@ -3,13 +3,15 @@
 use std::borrow::Cow;
 
 use hashbrown::HashSet;
-use outbox_router_json::text;
+use outbox_router_json::{Dialect, Reader, text};
 
-use crate::config::Config;
+use crate::cell::Cell;
+use crate::config::{Config, Source};
 use crate::event::{Event, Header, Headers, Part, Text};
 use crate::input::{Plan, Record, Row};
 use crate::name::Name;
 use crate::reason::Reason;
+use crate::shaping::{keys, redaction};
 use crate::stop::Stop;
 
 /// Why a row is bad, and the row.
@@ -39,17 +41,35 @@ pub fn make<'a>(
         Header::text("outbox.error.message", bad.error),
         Header::text("outbox.source.topic", record.whole()?.topic.plain()),
     ]);
-    let json = bad.source_json.map_or_else(|| as_json(bad.row), text::string);
+    let json = match bad.source_json {
+        Some(source) => of_source(config, source)?,
+        None => as_json(bad.row),
+    };
     let is_bytes = config.value.is_bytes(plan.payload_is_binary);
     Ok(Event {
         topic: Cow::Owned(Name::new(topic)),
         partition: None,
         timestamp: record.read_time.filter(|&time| time <= config.latest_timestamp(record.now)),
-        key: Part::of(bad.row.column(roles.key)),
+        key: keys::key(config, roles, bad.row, topic).unwrap_or(Part::NullText),
         value: if is_bytes { Part::Bytes(json.into_bytes()) } else { Part::Text(Text::Utf8(json)) },
         headers,
         spans: None,
     })
+}
+
+/// A document that is no JSON object, such as one with a bare `NaN`, stands as a string in one.
+fn of_source(config: &Config, source: &[u16]) -> Result<String, Stop> {
+    let dialect = if config.source == Source::Collections { Dialect::Extended } else { Dialect::Json };
+    let source: Cow<'_, [u16]> = match config.shaping.as_ref().filter(|shaping| shaping.redacts()) {
+        Some(shaping) => redaction::of_object(&shaping.redaction, source, dialect, &config.payload.name)?.into(),
+        None => source.into(),
+    };
+    if dialect == Dialect::Json || source.first() == Some(&b'{'.into()) && Reader::default().check(&source).is_ok() {
+        return Ok(text::string(&source));
+    }
+    let mut object = String::from(r#"{"after":"#);
+    Cell::Text(&source).write_json(&mut object);
+    Ok(object + "}")
 }
 
 fn as_json(row: &Row<'_>) -> String {

@@ -37,6 +37,7 @@ mod regex;
 mod route;
 mod router;
 mod session;
+mod shaping;
 mod stop;
 mod subject;
 pub mod template;
@@ -44,7 +45,7 @@ mod topic;
 mod value;
 
 pub use cell::Cell;
-pub use config::{Config, Options, Refusal};
+pub use config::{Config, Options, Refusal, Source};
 pub use event::{Event, Outcome, Part};
 pub use log::{Level, LogLine};
 pub use name::Name;

@@ -40,6 +40,8 @@ coded! {
         NonTransactionalMessage = "non_transactional_message",
         UnsetColumn = "unset_column",
         MessageTooLarge = "message_too_large",
+        NullKey = "null_key",
+        InvalidDocument = "invalid_document",
     }
 }
 
@@ -50,6 +52,7 @@ coded! {
         Tombstone = "tombstone",
         Update = "update",
         Truncate = "truncate",
+        Type = "type",
     }
 }
 

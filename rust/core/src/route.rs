@@ -7,11 +7,12 @@ use outbox_router_json::Reader;
 use crate::config::{Config, OnUpdate, ValueKind};
 use crate::dead_letter::{self, BadRow};
 use crate::event::routes::Route;
-use crate::event::{Event, Header, Headers, Outcome, Part, Spans, heap, object_headers, size, time, trace};
+use crate::event::{Event, Header, Headers, Outcome, Spans, heap, object_headers, size, time, trace};
 use crate::input::{Column, Plan, Record, Row};
 use crate::notice::Notice;
 use crate::reason::{DropReason, Reason};
 use crate::router::Router;
+use crate::shaping::keys;
 use crate::stop::{Need, Stop};
 use crate::subject::subject;
 use crate::value::{self, Inputs, Tools};
@@ -48,8 +49,9 @@ pub fn event<'a>(
     };
     let partition = match roles.partition {
         Some(column) => partition(config, row.column(column))?,
-        None => None,
+        None => keys::partition(config, roles, row, route.topic.text()),
     };
+    let key = keys::key(config, roles, row, route.topic.text())?;
 
     let mut headers = Headers::new(record.headers);
     let trace_context = roles.trace_context.and_then(|column| trace::read(row.cell(column), tools.reader));
@@ -75,7 +77,7 @@ pub fn event<'a>(
         topic: Cow::Borrowed(&route.topic),
         partition,
         timestamp,
-        key: Part::of(row.column(roles.key)),
+        key,
         value,
         headers,
         spans: has_spans.then(|| Box::new(Spans { context: trace_context.unwrap_or_default(), plans: &plan.spans })),

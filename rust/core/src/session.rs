@@ -7,15 +7,16 @@ use outbox_router_json::Reader;
 use outbox_router_json::expand::{Expander, Settings};
 use outbox_router_json::text::quoted;
 
-use crate::config::Format;
+use crate::config::{Format, Source};
 use crate::event::Outcome;
 use crate::event::routes::Routes;
-use crate::input::{self, Change, Input, Plan, Reads, Record, Row, Schema};
+use crate::input::{self, Change, DOCUMENT_SCHEMA, Input, Plan, Reads, Record, Row, Schema};
 use crate::log::{Level, LogLine};
 use crate::metrics::Counters;
 use crate::notice::Notice;
 use crate::route;
 use crate::router::Router;
+use crate::shaping;
 use crate::stop::Need;
 use crate::subject::subject;
 use crate::value::Tools;
@@ -54,7 +55,10 @@ impl Session {
         let config = &self.router.config;
         let settings =
             if let Format::Expanded(settings) = config.value.format() { settings.clone() } else { Settings::default() };
-        let expander = Expander::new(settings, &config.payload.name);
+        let expander = match config.source {
+            Source::Tables => Expander::new(settings, &config.payload.name),
+            Source::Collections => Expander::new(settings, &format!("{DOCUMENT_SCHEMA}.{}", config.payload.name)),
+        };
         self.schemas.push(PlannedSchema { plan: Plan::new(value, config), routes: Routes::default(), expander });
         PlanId(self.schemas.len() - 1)
     }
@@ -92,7 +96,11 @@ impl Session {
         }
 
         let arena = Bump::new();
-        let Input { change, row, source_json } = input::read(config, plan, record, reader, &arena);
+        let mut input = input::read(config, plan, record, reader, &arena);
+        if let Some(shaping) = &config.shaping {
+            shaping::screen(shaping, plan, &mut input, reader, &arena);
+        }
+        let Input { change, row, source_json } = input;
         let mut stream = 0;
         let decided = match change {
             Ok(Change::Insert) => routes.find(config, plan, &row, &router.metrics).and_then(|route| {

@@ -7,14 +7,19 @@ use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 
 use crate::narrowed::Narrowed;
-use crate::reader::{Invalid, Literal, Reader, Visitor};
+use crate::reader::{Dialect, Invalid, Literal, Reader, Visitor};
 use crate::strings;
 use crate::text::Span;
 
 #[inline(never)]
-pub fn without_duplicate_keys(text: &[u16], max_depth: usize, reader: &mut Reader) -> Result<Vec<u16>, Invalid> {
+pub fn without_duplicate_keys(
+    dialect: Dialect,
+    text: &[u16],
+    max_depth: usize,
+    reader: &mut Reader,
+) -> Result<Vec<u16>, Invalid> {
     let mut finder = Finder { text, edits: BTreeMap::new(), last_value: 0..0 };
-    reader.visit(text, max_depth, &mut finder)?;
+    reader.visit_in(dialect, text, max_depth, &mut finder)?;
     let mut rewritten = Vec::with_capacity(text.len());
     let mut pending = Vec::from_iter(Some(0..text.len()));
     while let Some(span) = pending.pop() {

@@ -3,17 +3,21 @@
 mod duplicates;
 mod escapes;
 pub mod expand;
+pub mod extended;
 pub mod instant;
 mod members;
 mod narrowed;
 mod reader;
+pub mod redact;
 pub mod strings;
 pub mod text;
 pub mod tokens;
+mod wrapped;
 pub mod write;
 
 pub use members::Members;
 pub use narrowed::Narrowed;
+pub use reader::{Dialect, Literal, Visitor};
 pub use reader::{Invalid, MAX_BYTES, MAX_DEPTH, Reader, without_mark};
-pub use reader::{Literal, Visitor};
 pub use text::Span;
+pub use wrapped::Wrapped;

@@ -5,6 +5,7 @@
 use wide::{i8x16, i16x16, u8x16};
 
 use crate::escapes::{self, Escape, HIDDEN};
+use crate::text::Span;
 
 /// Units narrowed in one turn: two vectors, so that a turn does not wait for the one before.
 const STEP: usize = 32;
@@ -71,4 +72,11 @@ impl Narrowed {
     pub fn capacity(&self) -> usize {
         self.buffer.capacity() + self.escapes.capacity() * size_of::<Escape>()
     }
+}
+
+/// With no escape left to decode, the parser's strings are parts of the text.
+#[inline(always)]
+pub fn span_in(narrow: &[u8], part: &[u8]) -> Span {
+    let start = part.as_ptr().addr() - narrow.as_ptr().addr();
+    start..start + part.len()
 }

@@ -4,8 +4,9 @@ use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, NumberAny, Peek};
 
 use smallvec::SmallVec;
 
-use crate::narrowed::Narrowed;
+use crate::narrowed::{Narrowed, span_in};
 use crate::text::{self, BYTE_ORDER_MARK, Span};
+use crate::wrapped::Wrapped;
 
 /// As deep as `JsonConverter` writes.
 pub const MAX_DEPTH: usize = 1000;
@@ -35,6 +36,14 @@ impl From<JiterError> for Invalid {
     }
 }
 
+/// The language of a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Json,
+    /// MongoDB's: see [`crate::extended`].
+    Extended,
+}
+
 #[derive(Clone, Copy)]
 pub enum Literal {
     Null,
@@ -59,6 +68,11 @@ pub trait Visitor {
     fn element(&mut self, _array: &mut Self::Frame) {}
     fn literal(&mut self, literal: Literal, narrowed: &Narrowed, span: Span);
     fn close(&mut self, frame: &mut Self::Frame, end: usize);
+
+    /// In Extended JSON, an object that stands for one value. The visitor hears nothing of its inside.
+    fn wrapped(&mut self, _: Wrapped, narrowed: &Narrowed, span: Span) {
+        self.literal(Literal::Number, narrowed, span);
+    }
 }
 
 struct Checker;
@@ -101,12 +115,26 @@ impl Reader {
         if parser.next_skip().and_then(|()| parser.finish()).is_ok() {
             return Ok(());
         }
-        self.walk(MAX_DEPTH, &mut Checker)
+        self.walk::<false>(MAX_DEPTH, &mut Checker)
     }
 
     pub fn visit(&mut self, text: &[u16], max_depth: usize, visitor: &mut impl Visitor) -> Result<(), Invalid> {
         self.load(text)?;
-        self.walk(max_depth, visitor)
+        self.walk::<false>(max_depth, visitor)
+    }
+
+    #[inline]
+    pub fn visit_in(
+        &mut self,
+        dialect: Dialect,
+        text: &[u16],
+        max_depth: usize,
+        visitor: &mut impl Visitor,
+    ) -> Result<(), Invalid> {
+        match dialect {
+            Dialect::Json => self.visit(text, max_depth, visitor),
+            Dialect::Extended => self.load(text).and_then(|()| self.walk::<true>(max_depth, visitor)),
+        }
     }
 
     fn load(&mut self, text: &[u16]) -> Result<(), Invalid> {
@@ -121,11 +149,11 @@ impl Reader {
     }
 
     #[inline]
-    fn walk(&mut self, max_depth: usize, visitor: &mut impl Visitor) -> Result<(), Invalid> {
-        match walk(&self.narrowed, max_depth, visitor) {
+    fn walk<const EXTENDED: bool>(&mut self, max_depth: usize, visitor: &mut impl Visitor) -> Result<(), Invalid> {
+        match walk::<EXTENDED, _>(&self.narrowed, max_depth, visitor) {
             Err(Invalid::Syntax { problem: JsonErrorType::NumberOutOfRange, .. }) => {
                 shorten_integer_parts(self.narrowed.bytes_mut());
-                walk(&self.narrowed, max_depth, visitor)
+                walk::<EXTENDED, _>(&self.narrowed, max_depth, visitor)
             }
             result => result,
         }
@@ -161,12 +189,19 @@ fn shorten_integer_parts(narrow: &mut [u8]) {
 /// Iterative, so that depth costs no stack on a thread that is the JVM's. The inner loops run through
 /// the literals of one container.
 #[inline(never)]
-fn walk<V: Visitor>(narrowed: &Narrowed, max_depth: usize, visitor: &mut V) -> Result<(), Invalid> {
+fn walk<const EXTENDED: bool, V: Visitor>(
+    narrowed: &Narrowed,
+    max_depth: usize,
+    visitor: &mut V,
+) -> Result<(), Invalid> {
     visitor.restart();
     let mut parser = Jiter::new(narrowed.bytes());
+    if EXTENDED {
+        parser = parser.with_allow_inf_nan();
+    }
     let mut open = SmallVec::<[(bool, V::Frame); 16]>::new();
     let peek = parser.peek()?;
-    let mut next_container = container_or_literal(&mut parser, peek, narrowed, visitor)?;
+    let mut next_container = container_or_literal::<EXTENDED, V>(&mut parser, peek, narrowed, visitor)?;
     loop {
         if let Some(is_object) = next_container {
             if open.len() >= max_depth {
@@ -181,7 +216,7 @@ fn walk<V: Visitor>(narrowed: &Narrowed, max_depth: usize, visitor: &mut V) -> R
             while let Some(bytes) = key {
                 visitor.key(frame, narrowed, span_in(narrowed.bytes(), bytes));
                 let peek = parser.peek()?;
-                next_container = container_or_literal(&mut parser, peek, narrowed, visitor)?;
+                next_container = container_or_literal::<EXTENDED, V>(&mut parser, peek, narrowed, visitor)?;
                 if next_container.is_some() {
                     break;
                 }
@@ -191,7 +226,7 @@ fn walk<V: Visitor>(narrowed: &Narrowed, max_depth: usize, visitor: &mut V) -> R
             let mut element = if is_new { parser.known_array()? } else { parser.array_step()? };
             while let Some(peek) = element {
                 visitor.element(frame);
-                next_container = container_or_literal(&mut parser, peek, narrowed, visitor)?;
+                next_container = container_or_literal::<EXTENDED, V>(&mut parser, peek, narrowed, visitor)?;
                 if next_container.is_some() {
                     break;
                 }
@@ -205,16 +240,9 @@ fn walk<V: Visitor>(narrowed: &Narrowed, max_depth: usize, visitor: &mut V) -> R
     }
 }
 
-/// With no escape left to decode, the parser's strings are parts of the text.
-#[inline(always)]
-fn span_in(narrow: &[u8], part: &[u8]) -> Span {
-    let start = part.as_ptr().addr() - narrow.as_ptr().addr();
-    start..start + part.len()
-}
-
 /// Reads a literal and tells the visitor. A container is left unread: whether it is an object.
 #[inline(always)]
-fn container_or_literal<V: Visitor>(
+fn container_or_literal<const EXTENDED: bool, V: Visitor>(
     parser: &mut Jiter<'_>,
     peek: Peek,
     narrowed: &Narrowed,
@@ -224,6 +252,14 @@ fn container_or_literal<V: Visitor>(
     if peek == Peek::String {
         parser.known_bytes()?;
         visitor.literal(Literal::String, narrowed, start..parser.current_index());
+        return Ok(None);
+    }
+    if EXTENDED
+        && peek == Peek::Object
+        && let Some(wrapped) = Wrapped::at(narrowed.bytes(), start)
+    {
+        parser.known_skip(peek)?;
+        visitor.wrapped(wrapped, narrowed, start..parser.current_index());
         return Ok(None);
     }
     let literal = match peek {

@@ -138,7 +138,10 @@ fn value(part: &Part<'_>, record: &TestRecord, cells: &[Cell<'_>]) -> Value {
         Part::Text(text) | Part::RequiredText(text) => Text(text.units(cells).into()).into(),
         Part::TextAsBytes(text) => as_bytes(&Text(text.units(cells).into())),
         Part::Bytes(bytes) => Value::Bytes(bytes.clone()),
+        Part::Int(value) => Value::Int(*value),
         Part::Long(value) => Value::Long(*value),
+        Part::Double(value) => Value::Double(*value),
+        Part::Timestamp(millis) => Value::Date(*millis),
         Part::Boolean(value) => Value::Boolean(*value),
         Part::Expanded(expanded) => {
             let Expanded { expansion, source } = &**expanded;

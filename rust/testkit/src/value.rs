@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use bumpalo::Bump;
 use outbox_router_core::Cell;
 use outbox_router_core::json::expand::{Expansion, Item, Shape, Token, Type};
@@ -158,6 +159,10 @@ fn typed_value(item: Item<'_>, node: usize, shape: &Shape, children: Vec<(usize,
         (Item::Double(value), None | Some(Type::Float64)) => Value::Double(value),
         (Item::Text(units), None | Some(Type::String)) => Text(units.into()).into(),
         (Item::Decimal(digits), Some(Type::Decimal { .. })) => Value::Decimal(Text(digits.into()).lossy()),
+        (Item::Date(millis), Some(Type::Timestamp)) => Value::Date(millis),
+        (Item::Base64(units), None | Some(Type::Bytes)) => {
+            Value::Bytes(BASE64_STANDARD.decode(Text(units.into()).lossy()).expect("it is base64"))
+        }
         (Item::Array { .. }, None | Some(Type::Array { .. })) => {
             Value::List(children.into_iter().map(|(_, value)| value).collect())
         }

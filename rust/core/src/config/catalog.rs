@@ -5,8 +5,6 @@ use once_cell::sync::Lazy;
 
 pub const PLACEMENT_OPTION: &str = "table.fields.additional.placement";
 pub const REPLACEMENT_OPTION: &str = "route.topic.replacement";
-pub const MONGODB_ADVICE: &str = "MongoDB, which this router does not serve. Use Debezium's \
-                                  io.debezium.connector.mongodb.transforms.outbox.MongoEventRouter";
 
 pub struct Spec {
     pub name: &'static str,

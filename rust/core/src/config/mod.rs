@@ -4,11 +4,16 @@ mod catalog;
 mod hints;
 mod options;
 mod placement;
+mod shaping;
+mod shaping_syntax;
+mod source;
 mod value;
 
-pub use catalog::{MONGODB_ADVICE, PLACEMENT_OPTION, REPLACEMENT_OPTION};
+pub use catalog::{PLACEMENT_OPTION, REPLACEMENT_OPTION};
 pub use options::{Options, Refusal};
 pub use placement::{PAYLOAD_FIELD, Place, Placement};
+pub use shaping::{KEY_OPTION, PARTITION_OPTION, Shaping};
+pub use source::{COLLECTION_ROUTER, Source, TABLE_ROUTER};
 pub use value::{ContentMode, Format, ValueKind};
 
 use crate::log::Level;
@@ -30,6 +35,7 @@ pub struct ColumnName {
 }
 
 pub struct Config {
+    pub(crate) source: Source,
     pub(crate) id: Option<ColumnName>,
     pub(crate) key: ColumnName,
     pub(crate) event_type: ColumnName,
@@ -52,6 +58,7 @@ pub struct Config {
     pub(crate) max_message_bytes: Option<usize>,
     pub(crate) max_ahead_ms: Option<i64>,
     pub(crate) partition_count: Option<i64>,
+    pub(crate) shaping: Option<Box<Shaping>>,
     pub(crate) value: ValueKind,
     pub(crate) cloudevents_source: Option<String>,
     pub(crate) span_name: String,
@@ -60,12 +67,19 @@ pub struct Config {
 
 impl Config {
     pub fn new(options: &Options) -> Result<Self, Refusal> {
+        Self::read(options).map_err(|refusal| refusal.reworded(options.source))
+    }
+
+    fn read(options: &Options) -> Result<Self, Refusal> {
         let column = |option| ColumnName { option, name: options.text(option).into() };
         let optional_column = |option| Some(column(option)).filter(|column| !column.name.is_empty());
         let placements = options.parsed(PLACEMENT_OPTION, placement::parse)?;
         let topic_regex = options.parsed("route.topic.regex", Pattern::new)?;
         let groups = Scope::Groups(Some(topic_regex.groups()));
+        let partition_count = options.number("route.partition.count", 1)?;
+        let places = |place| placements.iter().any(|placement| placement.place == place);
         Ok(Self {
+            source: options.source,
             id: optional_column("table.field.event.id"),
             key: column("table.field.event.key"),
             event_type: column("table.field.event.type"),
@@ -98,8 +112,9 @@ impl Config {
             uuids_as_text: options.is("table.binary.uuid.format", "text"),
             max_message_bytes: options.number("route.max.message.bytes", 1)?.map(|bytes| bytes as usize),
             max_ahead_ms: options.number("route.timestamp.max.ahead.ms", -1)?.filter(|&millis| millis >= 0),
-            partition_count: options.number("route.partition.count", 1)?,
-            value: ValueKind::new(options, placements.iter().any(|placement| placement.place == Place::Envelope))?,
+            partition_count,
+            shaping: Shaping::new(options, partition_count, places(Place::Partition))?,
+            value: ValueKind::new(options, places(Place::Envelope))?,
             placements,
             cloudevents_source: options.optional("cloudevents.source"),
             span_name: options.text("tracing.operation.name").into(),

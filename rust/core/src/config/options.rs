@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use outbox_router_json::text::{quoted, trim};
 
-use super::catalog::{self, MONGODB_ADVICE, PLACEMENT_OPTION, REPLACEMENT_OPTION};
-use super::{hints, placement};
+use super::catalog::{self, PLACEMENT_OPTION, REPLACEMENT_OPTION};
+use super::source::Source;
+use super::{hints, placement, shaping_syntax};
 use crate::cloudevents::is_source;
 use crate::regex::Pattern;
 use crate::template::{Scope, Template};
@@ -13,6 +14,8 @@ use crate::topic;
 
 /// Connect's own settings, which it hands to a transform along with the options.
 const CONNECT_SETTINGS: [&str; 4] = ["type", "predicate", "negate", "plugin.version"];
+/// How the names of the options start that keep data from going out.
+const SAFEGUARDS: [&str; 2] = ["payload.", "contract."];
 /// Options with a default for which nothing is a value too.
 const MAY_BE_EMPTY: [&str; 5] = [
     "table.field.event.id",
@@ -37,28 +40,50 @@ impl Refusal {
     pub fn new(option: &str, problem: impl Into<String>) -> Self {
         Self { option: option.into(), problem: problem.into() }
     }
+
+    pub(super) fn reworded(self, source: Source) -> Self {
+        Self { option: source.reworded(&self.option), problem: source.reworded(&self.problem) }
+    }
 }
 
-pub struct Options(BTreeMap<String, String>);
+pub struct Options {
+    pub(super) source: Source,
+    /// By their names for tables.
+    given: BTreeMap<String, String>,
+}
 
 impl Options {
     pub fn checked(given: impl IntoIterator<Item = (impl Into<String>, impl AsRef<str>)>) -> Result<Self, Refusal> {
-        let mut options: BTreeMap<String, _> =
-            given.into_iter().map(|(name, value)| (name.into(), trim(value.as_ref()).to_owned())).collect();
+        Self::checked_for(Source::Tables, given)
+    }
+
+    pub fn checked_for(
+        source: Source,
+        given: impl IntoIterator<Item = (impl Into<String>, impl AsRef<str>)>,
+    ) -> Result<Self, Refusal> {
+        let mut options = BTreeMap::new();
+        for (name, value) in given {
+            let (name, value) = (name.into(), trim(value.as_ref()).to_owned());
+            let known = source.core_name(&name).map_err(|problem| Refusal::new(&name, problem))?;
+            // Of an option's two names, that for collections wins.
+            if known != name || !options.contains_key(known) {
+                options.insert(known.to_owned(), value);
+            }
+        }
         options.retain(|name, value| !(value.is_empty() && EMPTY_MEANS_DEFAULT.contains(&name.as_str())));
         for (name, value) in &options {
-            check(name, value).map_err(|problem| Refusal::new(name, problem))?;
+            check(name, value).map_err(|problem| Refusal::new(name, problem).reworded(source))?;
         }
-        Ok(Self(options))
+        Ok(Self { source, given: options })
     }
 
     pub fn is_given(&self, name: &str) -> bool {
-        self.0.contains_key(name)
+        self.given.contains_key(name)
     }
 
     pub fn text(&self, name: &str) -> &str {
         let default = catalog::find(name).expect("options.tsv lists every option").default;
-        self.0.get(name).map(String::as_str).or(default).unwrap_or_default()
+        self.given.get(name).map(String::as_str).or(self.source.default_of(name)).or(default).unwrap_or_default()
     }
 
     pub fn optional(&self, name: &str) -> Option<String> {
@@ -99,19 +124,18 @@ impl Options {
 
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         let unknown = |name: &&String| catalog::find(name).is_none() && !CONNECT_SETTINGS.contains(&name.as_str());
-        self.0.keys().filter(unknown).map(|name| {
-            let hint = hints::meant(name).map(|meant| format!(" Did you mean '{meant}'?")).unwrap_or_default();
+        self.given.keys().filter(unknown).map(|name| {
+            let meant =
+                hints::meant(&name.replacen("collection.", "table.", 1)).map(|meant| self.source.reworded(meant));
+            let hint = meant.map(|meant| format!(" Did you mean '{meant}'?")).unwrap_or_default();
             format!("Unknown option {} is ignored.{hint}", quoted(name))
         })
     }
 }
 
 fn check(name: &str, value: &str) -> Result<(), String> {
-    if name.starts_with("collection.") {
-        return Err(format!("it is for {MONGODB_ADVICE}"));
-    }
     let Some(spec) = catalog::find(name) else {
-        return Ok(());
+        return check_unknown(name);
     };
     if !spec.choices.is_empty() && !spec.choices.iter().any(|choice| choice.eq_ignore_ascii_case(value)) {
         return Err(format!("{} is not a choice. Use one of: {}", quoted(value), spec.choices.join(", ")));
@@ -128,6 +152,9 @@ fn check(name: &str, value: &str) -> Result<(), String> {
         PLACEMENT_OPTION => placement::parse(value).map(drop),
         "route.topic.regex" => Pattern::new(value).map(drop),
         REPLACEMENT_OPTION => check_topic_template(&Template::parse(value, Scope::Groups(None))?),
+        "route.key" | "route.partition.by" => shaping_syntax::template(value).map(drop),
+        "route.type.include.list" | "route.type.exclude.list" => shaping_syntax::patterns(value).map(drop),
+        "payload.redact" => shaping_syntax::rules(value).map(drop),
         "route.dead.letter.topic" if !topic::is_legal(value) => {
             Err(format!("{} is no legal topic name. Use {}", quoted(value), topic::LEGAL_NAMES))
         }
@@ -137,6 +164,20 @@ fn check(name: &str, value: &str) -> Result<(), String> {
         )),
         _ => Ok(()),
     }
+}
+
+/// Other unknown options get only a warning.
+fn check_unknown(name: &str) -> Result<(), String> {
+    let is_safeguard = |name: &str| SAFEGUARDS.iter().any(|start| name.starts_with(start));
+    let name = name.to_lowercase();
+    let distance = |known: &&str| strsim::osa_distance(known, &name);
+    let near = catalog::names().filter(|known| is_safeguard(known) && distance(known) <= 2).min_by_key(distance);
+    let advice = match near.or(hints::meant(&name).filter(|meant| is_safeguard(meant))) {
+        Some(meant) => format!("Did you mean '{meant}'? If not, remove it"),
+        None if is_safeguard(&name) => "Correct it or remove it".into(),
+        None => return Ok(()),
+    };
+    Err(format!("there is no such option, and a typo must not switch a safeguard off. {advice}"))
 }
 
 fn check_topic_template(template: &Template) -> Result<(), String> {

@@ -59,6 +59,11 @@ impl ValueKind {
         format
     }
 
+    /// Whether the payload goes into the value as JSON, whatever it was stored as.
+    pub fn is_made_of_json(&self) -> bool {
+        self.parses_payload(true)
+    }
+
     /// Whether the router looks inside a payload of this kind of column.
     pub fn parses_payload(&self, is_binary: bool) -> bool {
         match (self, self.format()) {

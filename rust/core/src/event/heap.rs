@@ -47,11 +47,11 @@ fn objects(Expansion { shape, tape, .. }: &Expansion) -> usize {
             (TokenKind::Object, Some(Type::Struct(of))) => STRUCT + STRUCT_FIELD * of.members.len(),
             (TokenKind::Object, _) => MAP + MAP_ENTRY * token.data as usize,
             (TokenKind::Array, _) => ARRAY + ARRAY_ELEMENT * token.data as usize,
-            (TokenKind::Slice | TokenKind::Text, _) => STRING,
+            (TokenKind::Slice | TokenKind::Text | TokenKind::Bytes, _) => STRING,
             (TokenKind::Decimal, _) => DECIMAL,
             // Both sides keep the small ones.
             (TokenKind::Int, _) if (0..=10).contains(&token.data) => 0,
-            (TokenKind::Int | TokenKind::Long | TokenKind::Double, _) => NUMBER,
+            (TokenKind::Int | TokenKind::Long | TokenKind::Double | TokenKind::Date, _) => NUMBER,
             (TokenKind::Null | TokenKind::Boolean | TokenKind::Omitted, _) => 0,
         });
     values.sum::<usize>() + NODE * shape.positions().len()

@@ -2,12 +2,16 @@
 
 use std::borrow::Cow;
 
-use outbox_router_json::expand::Expansion;
+use outbox_router_json::expand::{Expander, Expansion, Role, Settings};
 use outbox_router_json::text::{self, Span};
+use outbox_router_json::{Dialect, Reader};
 
 use crate::cell::Cell;
-use crate::input::Column;
+use crate::input::{Column, DOCUMENT_SCHEMA};
 use crate::name::Name;
+
+/// A document's field that is longer, and is not the payload, stays text. That bounds the heap that it takes.
+const MAX_TYPED_FIELD: usize = 64 << 10;
 
 /// A number is a place among the record's cells. Schemas are optional unless a variant says otherwise.
 #[derive(Debug, Default)]
@@ -30,7 +34,11 @@ pub enum Part<'a> {
     /// The text's UTF-8.
     TextAsBytes(Text),
     Bytes(Vec<u8>),
+    Int(i32),
     Long(i64),
+    Double(f64),
+    /// Connect's `Timestamp`, in milliseconds.
+    Timestamp(i64),
     Boolean(bool),
     Expanded(Box<Expanded>),
     Envelope(Box<Envelope<'a>>),
@@ -69,11 +77,29 @@ impl Part<'_> {
             (Some(place), Cell::Null) if column.schema.has_default => Self::NullColumn(place),
             (Some(place), _) => Self::Column(place),
             (None, Cell::Null | Cell::Absent) => Self::NullText,
+            (None, Cell::Int(value)) => Self::Int(value),
             (None, Cell::Long(value)) => Self::Long(value),
+            (None, Cell::Double(value)) => Self::Double(value),
+            (None, Cell::Date(millis)) => Self::Timestamp(millis),
+            (None, Cell::Bson(units)) => Self::of_bson(column, units),
             (None, Cell::Boolean(value)) => Self::Boolean(value),
             (None, Cell::Bytes(bytes)) => Self::Bytes(bytes.into()),
             (None, Cell::Text(units) | Cell::Json(units)) => Self::Text(Text::Utf16(units.into())),
             (None, other) => Self::Text(Text::Utf8(other.plain())),
+        }
+    }
+
+    /// A struct or a list, or plain JSON where no schema fits.
+    #[cold]
+    fn of_bson(column: Column<'_>, units: &[u16]) -> Self {
+        let mut expander = Expander::new(Settings::default(), &format!("{DOCUMENT_SCHEMA}.{}", column.name));
+        let expand = || expander.expand_in(Dialect::Extended, units, Role::Enveloped, &mut Reader::default()).ok();
+        match (units.len() <= MAX_TYPED_FIELD).then(expand).flatten() {
+            Some(mut expansion) if expansion.shape.types().is_some() => {
+                let source = Text::Utf16(expansion.rewritten.take().unwrap_or_else(|| units.into()));
+                Self::Expanded(Box::new(Expanded { expansion, source }))
+            }
+            _ => Self::Text(Text::Utf8(column.cell.plain())),
         }
     }
 }

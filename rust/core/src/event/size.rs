@@ -51,9 +51,8 @@ fn part_bound(part: &Part<'_>, record: &Record<'_>) -> u64 {
         Part::Bytes(bytes) => bytes.len() as u64 + 1,
         Part::Expanded(expanded) => (expanded.source.length() + expanded.expansion.padding) as u64,
         Part::Envelope(envelope) => envelope_bound(envelope, record),
-        Part::Nothing | Part::NullColumn(_) | Part::NullText | Part::NullBytes | Part::Long(_) | Part::Boolean(_) => {
-            ANY_NUMBER
-        }
+        Part::Nothing | Part::NullColumn(_) | Part::NullText | Part::NullBytes => ANY_NUMBER,
+        Part::Int(_) | Part::Long(_) | Part::Double(_) | Part::Timestamp(_) | Part::Boolean(_) => ANY_NUMBER,
     }
 }
 
@@ -105,7 +104,10 @@ fn part_size(part: &Part<'_>, form: Form, record: &Record<'_>) -> usize {
         Part::Column(place) | Part::ColumnAsBytes(place) => of_cell(record.cells[*place]),
         Part::Text(text) | Part::RequiredText(text) | Part::TextAsBytes(text) => text_size(text, form, record),
         Part::Bytes(bytes) => of_cell(Cell::Bytes(bytes)),
+        Part::Int(value) => of_cell(Cell::Int(*value)),
         Part::Long(value) => of_cell(Cell::Long(*value)),
+        Part::Double(value) => of_cell(Cell::Double(*value)),
+        Part::Timestamp(millis) => of_cell(Cell::Date(*millis)),
         Part::Boolean(value) => of_cell(Cell::Boolean(*value)),
         Part::Expanded(expanded) => {
             let Expanded { expansion, source } = &**expanded;

@@ -33,7 +33,9 @@ enum Unreadable {
 pub fn read(column: Column<'_>, unit: TimeUnit) -> Result<Option<EventTime>, Stop> {
     match column.cell {
         Cell::Null | Cell::Absent => Ok(None),
-        Cell::Long(count) | Cell::Date(count) => of_count(count, unit),
+        Cell::Int(count) => of_count(count.into(), unit),
+        Cell::Long(count) => of_count(count, unit),
+        Cell::Date(millis) => of_count(millis, TimeUnit::Millis),
         cell @ (Cell::Text(_) | Cell::Decimal(_) | Cell::Json(_)) => of_text(&cell.plain()),
         Cell::Double(count) => of_text(&count.to_string()),
         cell @ Cell::Map(_) => of_struct(cell),

@@ -3,6 +3,7 @@
 use bumpalo::Bump;
 use outbox_router_json::Reader;
 
+use super::document::{Document, DocumentPlan};
 use super::plan::{Kind, Plan};
 use super::record::Record;
 use super::row::Row;
@@ -26,7 +27,7 @@ pub enum Change {
 pub struct Input<'a> {
     pub change: Result<Change, Stop>,
     pub row: Row<'a>,
-    /// The record as a JSON object, where its row does not hold all of it.
+    /// A logical message as a JSON object, or a document, since the row does not hold all of those.
     pub source_json: Option<&'a [u16]>,
 }
 
@@ -59,7 +60,23 @@ pub fn read<'a>(
             let change = flaw.map_or(Ok(Change::Insert), Err);
             Input { change, row: Row::derived(&plan.fields, cells), source_json: Some(json) }
         }
+        Kind::Documents(documents) => document(config, plan, documents, record, reader, arena),
     }
+}
+
+#[inline(never)]
+fn document<'a>(
+    config: &Config,
+    plan: &'a Plan,
+    documents: &DocumentPlan,
+    record: &Record<'a>,
+    reader: &mut Reader,
+    arena: &'a Bump,
+) -> Input<'a> {
+    let (change, roles) = (operation(record), plan.roles().expect("any name can be that of a document's field"));
+    let Document { cells, text, flaw } = documents.read(config, roles, record, reader, arena);
+    let change = flaw.filter(|_| matches!(change, Change::Insert)).map_or(Ok(change), Err);
+    Input { change, row: Row::derived(&plan.fields, cells), source_json: Some(text) }
 }
 
 fn table_row<'a>(plan: &'a Plan, record: &Record<'a>, arena: &'a Bump) -> Row<'a> {

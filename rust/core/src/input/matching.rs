@@ -12,18 +12,22 @@ pub enum Unmatched {
 
 /// An exact match, else the one name that matches ignoring case and underscores.
 pub fn find<'a>(wanted: &str, names: impl Iterator<Item = &'a str> + Clone) -> Result<usize, Unmatched> {
-    fn folded(name: &str) -> impl Iterator<Item = char> {
-        name.chars().filter(|&c| c != '_').flat_map(char::to_lowercase)
-    }
     if let Some(index) = names.clone().position(|name| name == wanted) {
         return Ok(index);
     }
-    let mut alike = names.enumerate().filter(|(_, name)| folded(name).eq(folded(wanted)));
+    let mut alike = names.enumerate().filter(|(_, name)| is_alike(name, wanted));
     match (alike.next(), alike.next()) {
         (Some((index, _)), None) => Ok(index),
         (None, _) => Err(Unmatched::Missing),
         _ => Err(Unmatched::Ambiguous),
     }
+}
+
+pub fn is_alike(one: &str, other: &str) -> bool {
+    fn folded(name: &str) -> impl Iterator<Item = char> {
+        name.chars().filter(|&c| c != '_').flat_map(char::to_lowercase)
+    }
+    folded(one).eq(folded(other))
 }
 
 impl Unmatched {

@@ -2,14 +2,15 @@
 
 use outbox_router_json::MAX_BYTES;
 
+use super::document::DocumentPlan;
 use super::logical;
 use super::message::MessagePlan;
 use super::reads::{Limits, Path, Reads};
 use super::record::Record;
-use super::roles::{Binder, Roles};
-use super::schema::{Field, Schema, Type};
+use super::roles::{Binder, Roles, WantedMember};
+use super::schema::{DOCUMENT_SCHEMA, Field, Schema, Type};
 use super::spans::{self, SpanPlan};
-use crate::config::{Config, Format, MONGODB_ADVICE};
+use crate::config::{COLLECTION_ROUTER, Config, Format, Source, TABLE_ROUTER};
 use crate::stop::Stop;
 
 const ORACLE_PAYLOAD: &str = "PAYLOAD";
@@ -34,6 +35,7 @@ pub(super) enum Kind {
         deleted: Option<usize>,
     },
     Messages(MessagePlan),
+    Documents(DocumentPlan),
 }
 
 #[derive(Debug)]
@@ -93,14 +95,20 @@ impl Plan {
     }
 
     fn for_envelopes(&mut self, value: &Schema, config: &Config) {
-        self.kind = match value.field("after") {
-            Some((index, row)) if row.is(Type::Struct) => {
+        let is_for_other =
+            |from, router| Kind::Unserved(format!("it is from {from}. Set the transform's type to {router}"));
+        self.kind = match (value.field("after"), config.source) {
+            (Some((index, row)), Source::Tables) if row.is(Type::Struct) => {
                 self.reads = envelope_reads(value, Some(index));
                 self.bind_columns(row, config);
                 self.ask_for_connector(value, config);
                 Kind::Rows { deleted: None }
             }
-            Some((_, row)) if row.is(Type::String) => Kind::Unserved(format!("it is from {MONGODB_ADVICE}")),
+            (Some((index, text)), Source::Collections) if text.is(Type::String) => {
+                self.for_documents(value, index, config)
+            }
+            (Some((_, text)), Source::Tables) if text.is(Type::String) => is_for_other("MongoDB", COLLECTION_ROUTER),
+            (Some((_, row)), Source::Collections) if row.is(Type::Struct) => is_for_other("a table", TABLE_ROUTER),
             _ => Kind::Unserved(
                 "its envelope has no row in 'after'. Put the router before any transform that removes it".into(),
             ),
@@ -134,10 +142,22 @@ impl Plan {
         self.reads.limits = vec![Limits::default(); message.fields.len()];
         self.reads.limits[prefix].raise(Limits::ALL);
         self.reads.limits[content].raise(if config.dead_letter_topic.is_some() { Limits::ALL } else { MAX_BYTES });
+        self.kind = Kind::Messages(MessagePlan { prefix, content, members: self.bind_members(config) });
+    }
+
+    fn for_documents(&mut self, value: &Schema, after: usize, config: &Config) -> Kind {
+        self.reads = envelope_reads(value, None);
+        self.reads.limits = vec![Limits::default(); value.fields.len()];
+        self.reads.limits[after].raise(Limits::ALL);
+        self.row_schema_name = Some(DOCUMENT_SCHEMA.into());
+        Kind::Documents(DocumentPlan { after, members: self.bind_members(config) })
+    }
+
+    fn bind_members(&mut self, config: &Config) -> Vec<WantedMember> {
         let mut binder = Binder::of_members();
         self.roles = Roles::bind(config, &mut binder);
         self.fields = binder.fields;
-        self.kind = Kind::Messages(MessagePlan { prefix, content, members: binder.wanted.unwrap_or_default() });
+        binder.wanted.unwrap_or_default()
     }
 
     /// Only where the kind of connector decides the name of an expansion's schema.

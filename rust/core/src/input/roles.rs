@@ -7,9 +7,11 @@ use super::matching::{self, Unmatched};
 use super::reads::Limits;
 use super::schema::{self, Field, Schema, Type};
 use crate::config::{
-    ColumnName, Config, Format, PAYLOAD_FIELD, PLACEMENT_OPTION, Place, REPLACEMENT_OPTION, ValueKind,
+    ColumnName, Config, Format, KEY_OPTION, PARTITION_OPTION, PAYLOAD_FIELD, PLACEMENT_OPTION, Place,
+    REPLACEMENT_OPTION, ValueKind,
 };
 use crate::name::Name;
+use crate::template::Template;
 
 /// Each number is the index of a column in the row.
 #[derive(Debug)]
@@ -20,7 +22,11 @@ pub struct Roles {
     /// Or why there is none, which matters only to a feature that needs it.
     pub event_type: Result<usize, String>,
     pub id: Option<usize>,
-    pub key: usize,
+    /// A template for the key makes it optional.
+    pub key: Option<usize>,
+    /// One for each column of the key's template, and of the partition's.
+    pub key_columns: Vec<usize>,
+    pub partition_columns: Vec<usize>,
     pub payload: usize,
     pub time: Option<(usize, TimeUnit)>,
     pub partition: Option<usize>,
@@ -63,6 +69,9 @@ impl Roles {
         let named_in_topic = |name: &String| ColumnName { option: REPLACEMENT_OPTION, name: name.clone() };
         // A CloudEvent has these two as attributes.
         let label = if matches!(config.value, ValueKind::CloudEvent(..)) { Limits::ALL } else { Limits::HEAD };
+        let shaping = config.shaping.as_deref();
+        let key_template = shaping.and_then(|shaping| shaping.key.as_ref());
+        let partition_template = shaping.and_then(|shaping| Some(&shaping.partition.as_ref()?.0));
         let mut roles = Self {
             route_by: binder.required(&config.route_by, Limits::ALL)?,
             topic_columns: (config.topic_template.columns.iter())
@@ -70,7 +79,12 @@ impl Roles {
                 .collect::<Result<_, _>>()?,
             event_type: binder.wished(&config.event_type, Limits::ALL),
             id: config.id.as_ref().map(|name| binder.required(name, label)).transpose()?,
-            key: binder.required(&config.key, label)?,
+            key: match key_template {
+                Some(_) => binder.wished(&config.key, label).ok(),
+                None => Some(binder.required(&config.key, label)?),
+            },
+            key_columns: binder.of_template(KEY_OPTION, key_template)?,
+            partition_columns: binder.of_template(PARTITION_OPTION, partition_template)?,
             payload: binder.required(&config.payload, Limits::HEAD)?,
             trace_context: config.trace_context.as_ref().and_then(|name| binder.wished(name, Limits::ALL).ok()),
             time: config.time.as_ref().map(|name| binder.time(name)).transpose()?,
@@ -80,7 +94,9 @@ impl Roles {
             header_objects: Vec::new(),
             envelope: Vec::new(),
         };
-        if config.value.parses_payload(binder.fields[roles.payload].schema.is_binary()) {
+        if config.value.parses_payload(binder.fields[roles.payload].schema.is_binary())
+            || shaping.is_some_and(|shaping| shaping.redacts())
+        {
             binder.limits[roles.payload].raise(MAX_BYTES);
         }
         if let ValueKind::Envelope(_) = config.value {
@@ -138,6 +154,11 @@ impl Binder {
     /// As [`Self::required`], but a record with members of its own may lack this one.
     fn wished(&mut self, name: &ColumnName, limit: usize) -> Result<usize, String> {
         self.find(name, false, limit).map_err(|unmatched| self.explain(&unmatched, name))
+    }
+
+    fn of_template(&mut self, option: &'static str, template: Option<&Template>) -> Result<Vec<usize>, String> {
+        let names = template.iter().flat_map(|template| &template.columns);
+        names.map(|name| self.wished(&ColumnName { option, name: name.clone() }, Limits::ALL)).collect()
     }
 
     fn find(&mut self, name: &ColumnName, is_required: bool, limit: usize) -> Result<usize, Unmatched> {

@@ -55,6 +55,11 @@ impl<'a> Row<'a> {
         Self { cells, ..self }
     }
 
+    /// Whether the record's content was not the object that it should be.
+    pub fn is_unreadable(&self) -> bool {
+        self.cells.is_empty()
+    }
+
     pub fn cell(&self, index: usize) -> Cell<'a> {
         self.cells.get(index).copied().unwrap_or(Cell::Absent)
     }
@@ -89,7 +94,8 @@ impl Column<'_> {
         let number = match self.cell {
             Cell::Null | Cell::Absent => return Ok(None),
             Cell::Long(number) => i32::try_from(number).ok(),
-            Cell::Decimal(_) | Cell::Json(_) => {
+            Cell::Int(number) => Some(number),
+            Cell::Decimal(_) | Cell::Json(_) | Cell::Double(_) => {
                 let digits = self.cell.plain();
                 let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
                 whole.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'))

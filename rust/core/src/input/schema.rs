@@ -3,6 +3,8 @@
 pub const DECIMAL: &str = "org.apache.kafka.connect.data.Decimal";
 pub const VARIABLE_DECIMAL: &str = "io.debezium.data.VariableScaleDecimal";
 pub const DATE: &str = "org.apache.kafka.connect.data.Date";
+/// That of a MongoDB document. The names of the schemas of its fields start with it.
+pub const DOCUMENT_SCHEMA: &str = "io.debezium.data.Json";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Schema {

@@ -1,4 +1,4 @@
-//! `route.topic.regex`, compiled, with bounds on the time that one match may take.
+//! A regex, compiled, with bounds on the time that one match may take.
 
 use fancy_regex::{Captures, Regex, RegexBuilder};
 
@@ -51,14 +51,17 @@ impl Pattern {
 
     /// `RegexRouter` tests the whole value but replaces the first match, which may be shorter.
     pub fn first_match_if_whole<'a>(&self, value: &'a str) -> Result<Option<Captures<'a, str>>, TooComplex> {
+        if self.matches(value)? { self.first.captures(value).map_err(|_| TooComplex::Backtracking) } else { Ok(None) }
+    }
+
+    /// Whether it matches the whole value.
+    pub fn matches(&self, value: &str) -> Result<bool, TooComplex> {
         if self.backtracks && value.chars().nth(MAX_BACKTRACKED_CHARS).is_some() {
             return Err(TooComplex::TooLongToBacktrack);
         }
         if value.chars().nth(MAX_CHARS).is_some() {
             return Err(TooComplex::TooLong);
         }
-        let found =
-            self.whole.is_match(value).and_then(|whole| if whole { self.first.captures(value) } else { Ok(None) });
-        found.map_err(|_| TooComplex::Backtracking)
+        self.whole.is_match(value).map_err(|_| TooComplex::Backtracking)
     }
 }

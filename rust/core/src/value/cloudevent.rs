@@ -19,6 +19,8 @@ use crate::stop::Stop;
 const CONTENT_TYPE: &str = "content-type";
 const JSON: &str = "application/json";
 const STRUCTURED: &str = "application/cloudevents+json";
+const AMONG_TEXT: &str = "whose bytes cannot stand among text values. Set value.format=bytes, with a converter for \
+                          bytes, and restart the task to route it";
 /// What must be escaped in one segment of a URI's path.
 const NOT_IN_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b':');
 
@@ -115,11 +117,7 @@ fn forward<'a>(
         }
         Data::Text(units) => Ok(text_or_bytes(inputs, SourceText::owned(units).whole())),
         Data::Bytes(bytes) if inputs.values_are_bytes() => Ok(Part::Bytes(bytes)),
-        Data::Bytes(_) => {
-            let problem = "holds a CloudEvent with data_base64, whose bytes cannot stand among text values. Set \
-                           value.format=bytes, with a converter for bytes, and restart the task to route it";
-            Err(bad(Reason::BinaryData, problem))
-        }
+        Data::Bytes(_) => Err(bad(Reason::BinaryData, &format!("holds a CloudEvent with data_base64, {AMONG_TEXT}"))),
     }
 }
 
@@ -138,7 +136,10 @@ fn wrap<'a>(
             Content::None => Ok(Part::Nothing),
             Content::Json(source) => json_data(inputs, source.json(), tools),
             Content::Text(source) => Ok(text_or_bytes(inputs, source.whole())),
-            Content::Bytes(_) => Ok(payload::as_bytes(inputs.payload())),
+            Content::Bytes(_) if inputs.values_are_bytes() => Ok(payload::as_bytes(inputs.payload())),
+            Content::Bytes(_) => {
+                Err(inputs.payload().bad(Reason::BinaryData, format!("holds binary data, {AMONG_TEXT}")))
+            }
         };
     }
     let mut event = String::with_capacity(320);
@@ -182,7 +183,7 @@ fn row_attributes(inputs: &Inputs<'_, '_>, content: Content<'_>) -> Result<Attri
         id: text_of(id),
         source: Some(source),
         event_type: event_type.cell.name_part(),
-        subject: text_of(roles.key).filter(|subject| !subject.is_empty()),
+        subject: roles.key.and_then(text_of).filter(|subject| !subject.is_empty()),
         time: inputs.time.or(inputs.record.read_time.map(EventTime::from_millis)).and_then(EventTime::rfc3339),
         content_type: match content {
             Content::None => None,

@@ -40,7 +40,7 @@ pub fn as_json<'a>(inputs: &Inputs<'_, '_>, reader: &mut Reader) -> Result<Part<
 
 pub fn expanded<'a>(inputs: &Inputs<'a, '_>, tools: &mut Tools<'_>) -> Result<Part<'a>, Stop> {
     let unchanged = || as_struct(inputs, Part::of(inputs.payload()));
-    let Some(payload) = expanded::expandable_text(inputs.payload(), tools)? else { return unchanged() };
+    let Some(payload) = expanded::expandable_text(inputs, tools)? else { return unchanged() };
     let earlier_notices = tools.notices.len();
     let Some(expansion) = expanded::expand(inputs, &payload.units, Role::Enveloped, tools)? else { return unchanged() };
     if expansion.shape.types().is_some() {

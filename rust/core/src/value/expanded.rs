@@ -2,13 +2,14 @@
 
 use std::fmt::Display;
 
-use outbox_router_json::Invalid;
 use outbox_router_json::expand::{Expansion, Role, Unexpanded};
+use outbox_router_json::{Dialect, Invalid};
 
 use super::inputs::{Inputs, Tools};
 use super::payload;
 use super::splice::{SourceText, Splice};
 use crate::cell::Cell;
+use crate::config::Source;
 use crate::event::{Expanded, Part, Text, heap};
 use crate::input::Column;
 use crate::notice::Notice;
@@ -17,16 +18,19 @@ use crate::stop::Stop;
 
 /// The payload expanded, or as it is if it is no JSON object or array.
 pub fn payload<'a>(inputs: &Inputs<'_, '_>, tools: &mut Tools<'_>) -> Result<Part<'a>, Stop> {
-    let Some(source) = expandable_text(inputs.payload(), tools)? else { return Ok(Part::of(inputs.payload())) };
+    let Some(source) = expandable_text(inputs, tools)? else { return Ok(Part::of(inputs.payload())) };
     Ok(match expand(inputs, &source.units, Role::Payload, tools)? {
         Some(expansion) => part(expansion, source.whole()),
         None => Part::of(inputs.payload()),
     })
 }
 
-/// Nothing for a payload that is NULL or not text.
-pub fn expandable_text<'a>(payload: Column<'a>, tools: &mut Tools<'_>) -> Result<Option<SourceText<'a>>, Stop> {
+/// Nothing for a payload that is NULL or not text. In a document, only a payload with parts is expanded.
+pub fn expandable_text<'a>(inputs: &Inputs<'_, 'a>, tools: &mut Tools<'_>) -> Result<Option<SourceText<'a>>, Stop> {
+    let payload = inputs.payload();
     match payload.cell {
+        Cell::Bson(units) => return Ok(Some(SourceText { units: units.into(), in_record: None })),
+        _ if inputs.config.source == Source::Collections => {}
         Cell::Text(_) | Cell::Head { is_binary: false, .. } => return payload::source(payload).map(Some),
         Cell::Null | Cell::Absent => {}
         _ => tools.notices.push(not_json(payload, "is not text")),
@@ -42,7 +46,9 @@ pub fn expand(
     tools: &mut Tools<'_>,
 ) -> Result<Option<Expansion>, Stop> {
     let payload = inputs.payload();
-    match tools.expander.expand(json, role, tools.reader) {
+    let is_bson = matches!(payload.cell, Cell::Bson(_)) && !inputs.config.value.is_made_of_json();
+    let dialect = if is_bson { Dialect::Extended } else { Dialect::Json };
+    match tools.expander.expand_in(dialect, json, role, tools.reader) {
         Ok(expansion) => return check(inputs, &expansion, json.len(), tools.notices).map(|()| Some(expansion)),
         Err(Unexpanded::KeyCollision) => {
             let problem = "has two keys in one object, or in the objects of one array, to which \

@@ -1,5 +1,6 @@
 //! An event's value. [`make`] chooses among the functions for each kind of value.
 
+mod bson;
 mod cloudevent;
 mod envelope;
 mod expanded;
@@ -9,6 +10,7 @@ mod splice;
 
 pub use cloudevent::is_reserved_header;
 pub use inputs::{Inputs, Tools};
+pub use payload::UNAVAILABLE;
 
 use crate::config::{Format, ValueKind};
 use crate::event::{Headers, Part};
@@ -22,11 +24,15 @@ pub fn make<'a>(inputs: &Inputs<'a, '_>, tools: &mut Tools<'_>, headers: &mut He
     match &inputs.config.value {
         ValueKind::CloudEvent(mode, _) => cloudevent::make(inputs, *mode, is_tombstone, tools, headers),
         _ if is_tombstone => Ok(Part::Nothing),
-        ValueKind::Payload(Format::Stored) => Ok(Part::of(column)),
-        ValueKind::Payload(Format::Bytes) => Ok(payload::as_bytes(column)),
+        ValueKind::Payload(Format::Stored) if bson::is_typed(column.cell) => expanded::payload(inputs, tools),
+        ValueKind::Payload(Format::Stored) => bson::stored(column, tools.reader),
+        ValueKind::Payload(Format::Bytes) => bson::as_bytes(column, tools.reader),
         ValueKind::Payload(Format::Json) => payload::as_json(column, tools.reader),
         ValueKind::Payload(Format::Expanded(_)) => expanded::payload(inputs, tools),
-        ValueKind::Envelope(Format::Stored | Format::Bytes) => envelope::as_struct(inputs, Part::of(column)),
+        ValueKind::Envelope(Format::Stored) if bson::is_typed(column.cell) => envelope::expanded(inputs, tools),
+        ValueKind::Envelope(Format::Stored | Format::Bytes) => {
+            envelope::as_struct(inputs, bson::stored(column, tools.reader)?)
+        }
         ValueKind::Envelope(Format::Json) => envelope::as_json(inputs, tools.reader),
         ValueKind::Envelope(Format::Expanded(_)) => envelope::expanded(inputs, tools),
     }

@@ -10,7 +10,7 @@ use crate::reason::Reason;
 use crate::stop::{Need, Stop};
 
 /// What Debezium puts in place of a value that is not in the log.
-const UNAVAILABLE: &str = "__debezium_unavailable_value";
+pub const UNAVAILABLE: &str = "__debezium_unavailable_value";
 
 pub fn check_available(payload: Column<'_>) -> Result<(), Stop> {
     let is_unavailable = match payload.cell {

@@ -14,7 +14,7 @@ use super::shape::Shape;
 use super::tape::Tape;
 use super::tree::{Kinds, Tree, kind};
 use crate::duplicates::without_duplicate_keys;
-use crate::reader::{Invalid, MAX_DEPTH, Reader};
+use crate::reader::{Dialect, Invalid, MAX_DEPTH, Reader};
 use crate::text;
 
 /// As JSON, a value with a schema is at most twice its text and this.
@@ -86,25 +86,37 @@ impl Expander {
     }
 
     pub fn expand(&mut self, text: &[u16], role: Role, reader: &mut Reader) -> Result<Expansion, Unexpanded> {
-        if let Some(expansion) = self.expand_bounded(text, role, reader)? {
+        self.expand_in(Dialect::Json, text, role, reader)
+    }
+
+    pub fn expand_in(
+        &mut self,
+        dialect: Dialect,
+        text: &[u16],
+        role: Role,
+        reader: &mut Reader,
+    ) -> Result<Expansion, Unexpanded> {
+        if let Some(expansion) = self.expand_bounded(dialect, text, role, reader)? {
             return Ok(expansion);
         }
-        let rewritten = without_duplicate_keys(text, max_depth(role), reader).map_err(Unexpanded::Invalid)?;
-        let expansion = self.expand_bounded(&rewritten, role, reader)?.expect("one rewrite removes all duplicates");
+        let rewritten = without_duplicate_keys(dialect, text, max_depth(role), reader).map_err(Unexpanded::Invalid)?;
+        let expansion =
+            self.expand_bounded(dialect, &rewritten, role, reader)?.expect("one rewrite removes all duplicates");
         Ok(Expansion { rewritten: Some(rewritten), ..expansion })
     }
 
     /// Does without a schema where that would blow the value up. Nothing for a text that has a key twice in one object.
     fn expand_bounded(
         &mut self,
+        dialect: Dialect,
         text: &[u16],
         role: Role,
         reader: &mut Reader,
     ) -> Result<Option<Expansion>, Unexpanded> {
-        match self.expand_once(text, role, 0, reader)? {
+        match self.expand_once(dialect, text, role, 0, reader)? {
             Some(expansion) if expansion.is_blown_up(text) => {
                 drop(expansion);
-                self.expand_once(text, role, kind::SCHEMALESS, reader)
+                self.expand_once(dialect, text, role, kind::SCHEMALESS, reader)
             }
             other => Ok(other),
         }
@@ -113,6 +125,7 @@ impl Expander {
     /// `root` is bits for the tree's root.
     fn expand_once(
         &mut self,
+        dialect: Dialect,
         text: &[u16],
         role: Role,
         root: Kinds,
@@ -120,8 +133,8 @@ impl Expander {
     ) -> Result<Option<Expansion>, Unexpanded> {
         let after_payload = if let Role::Envelope { after_payload } = role { after_payload } else { 0 };
         let payload_end = text.len().saturating_sub(after_payload);
-        let mut recorder = Recorder::new(text, self.settings.inexact, payload_end, &mut self.tree);
-        reader.visit(text, max_depth(role), &mut recorder).map_err(Unexpanded::Invalid)?;
+        let mut recorder = Recorder::new(dialect, text, self.settings.inexact, payload_end, &mut self.tree);
+        reader.visit_in(dialect, text, max_depth(role), &mut recorder).map_err(Unexpanded::Invalid)?;
         let mut tape = recorder.tape;
         if !self.tree.is_container() {
             return Err(Unexpanded::Scalar);
@@ -131,12 +144,14 @@ impl Expander {
         }
         let zeros =
             if self.settings.inexact == Inexact::Decimal { fixes::measure_decimals(&tape, &mut self.tree) } else { 0 };
+        let bson = if dialect == Dialect::Extended { kind::BSON } else { 0 };
         let nulls = self.tree.seal(
-            root | match role {
-                Role::Payload | Role::Enveloped => 0,
-                Role::Event => kind::EVENT,
-                Role::Envelope { .. } => kind::ENVELOPE | kind::SCHEMALESS,
-            },
+            root | bson
+                | match role {
+                    Role::Payload | Role::Enveloped => 0,
+                    Role::Event => kind::EVENT,
+                    Role::Envelope { .. } => kind::ENVELOPE | kind::SCHEMALESS,
+                },
         );
         self.latest = match self.known_shape() {
             Some(index) => index,

@@ -12,6 +12,7 @@ pub const TO_DECIMAL: u8 = 1 << 2;
 pub const DECIMAL_TO_TEXT: u8 = 1 << 3;
 pub const OMIT_NULL: u8 = 1 << 4;
 pub const OMIT_EMPTY_ARRAY: u8 = 1 << 5;
+pub const DATE_TO_LONG: u8 = 1 << 6;
 
 fn digits(token: Token, spelling: Option<&String>, texts: &[u16]) -> Option<String> {
     match token.kind {
@@ -60,6 +61,7 @@ pub fn apply(tape: &mut Tape, fixes: &[u8], tree: &Tree) {
                 tape.has_numbers_as_text = true;
                 (TokenKind::Text, token.data)
             }
+            TokenKind::Date if wanted & DATE_TO_LONG != 0 => (TokenKind::Long, token.data),
             TokenKind::Null if wanted & OMIT_NULL != 0 => (TokenKind::Omitted, 0),
             TokenKind::Array if token.data == 0 && wanted & OMIT_EMPTY_ARRAY != 0 => (TokenKind::Omitted, 0),
             _ => continue,

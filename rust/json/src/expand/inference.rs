@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use super::fixes;
 use super::names::push_name;
 use super::settings::{NameStyle, Settings};
-use super::shape::{Position, Shape, Type};
+use super::shape::{Position, Shape, StructType, Type};
 use super::tree::{Kinds, Node, NodeId, ROOT, Tree, kind};
 use crate::text;
 
@@ -19,6 +19,7 @@ const MAX_FIELDS: usize = 10_000;
 const MAX_LEVELS: u16 = 200;
 /// Connect would take a struct with such a name for a decimal, date or time.
 const LOGICAL_NAMES: &str = "org.apache.kafka.connect.data.";
+const REGEX_NAME: &str = "io.debezium.mongodb.regex";
 
 pub struct KeyCollision;
 
@@ -140,6 +141,9 @@ impl Inference<'_> {
                 // Debezium's schema for elements is required where it had to merge theirs.
                 of.is_required = uneven[id] && self.node(id).kinds & (kind::ELEMENT | kind::NULL) == kind::ELEMENT;
                 (of.name, of.members) = (paths.remove(&(id as NodeId)), members);
+                if self.is_bson() {
+                    self.adapt_to_mongodb(id, of);
+                }
             }
         }
         Some(types)
@@ -156,6 +160,20 @@ impl Inference<'_> {
             || self.ids().any(is_too_deep)
     }
 
+    fn is_bson(&self) -> bool {
+        self.node(0).kinds & kind::BSON != 0
+    }
+
+    /// Where Debezium's router for MongoDB differs from that for tables.
+    fn adapt_to_mongodb(&self, id: usize, of: &mut StructType) {
+        of.is_required = false;
+        if self.node(id).kinds & kind::REGEX != 0 {
+            of.name = Some(text::utf16(REGEX_NAME));
+        } else if of.members.is_empty() {
+            of.name = None;
+        }
+    }
+
     /// A struct is left blank.
     fn type_of(&self, id: usize) -> Option<Type> {
         let node = self.node(id);
@@ -164,7 +182,9 @@ impl Inference<'_> {
         let is_nameless = self.tree.key(id as NodeId).is_empty() && self.position(id) == Position::Member;
         Some(match values {
             _ if is_nameless || node.kinds & kind::SCHEMALESS != 0 => return None,
-            0 => Type::Bytes,
+            0 if self.is_bson() => Type::String,
+            0 | kind::BYTES => Type::Bytes,
+            kind::DATE => Type::Timestamp,
             kind::BOOLEAN => Type::Boolean,
             kind::STRING => Type::String,
             kind::INT => Type::Int32,
@@ -230,6 +250,7 @@ impl Inference<'_> {
             Some(_) => when(has(kind::EMPTY_ARRAY) && self.position(id) == Position::Dropped, fixes::OMIT_EMPTY_ARRAY),
             None => {
                 when(has(kind::DECIMAL), fixes::DECIMAL_TO_TEXT)
+                    | when(has(kind::DATE), fixes::DATE_TO_LONG)
                     | when(has(self.unwanted(id) & kind::NULL), fixes::OMIT_NULL)
                     | when(has(self.unwanted(id) & kind::EMPTY_ARRAY), fixes::OMIT_EMPTY_ARRAY)
             }

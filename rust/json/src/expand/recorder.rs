@@ -7,13 +7,15 @@ use super::tape::{self, Tape, Token, TokenKind};
 use super::tree::{Key, Kinds, NodeId, Place, ROOT, Tree, kind};
 use crate::escapes;
 use crate::narrowed::Narrowed;
-use crate::reader::{Literal, Visitor};
+use crate::reader::{Dialect, Literal, Visitor};
 use crate::text::{self, Span};
+use crate::wrapped::Wrapped;
 
 /// Few texts have more values than this, so most tapes never grow.
 const UNITS_PER_TOKEN: usize = 12;
 
 pub struct Recorder<'a> {
+    dialect: Dialect,
     text: &'a [u16],
     inexact: Inexact,
     /// Numbers from here on are an envelope's columns, which are never rounded.
@@ -40,9 +42,10 @@ pub struct Container {
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(text: &'a [u16], inexact: Inexact, payload_end: usize, tree: &'a mut Tree) -> Self {
+    pub fn new(dialect: Dialect, text: &'a [u16], inexact: Inexact, payload_end: usize, tree: &'a mut Tree) -> Self {
         let tape = Tape { tokens: Vec::with_capacity(8 + text.len() / UNITS_PER_TOKEN), ..Tape::default() };
         Self {
+            dialect,
             text,
             inexact,
             payload_end,
@@ -86,12 +89,19 @@ impl<'a> Recorder<'a> {
 
     #[inline(always)]
     fn integer(&mut self, value: i64) {
-        let (kinds, token) = match i32::try_from(value) {
-            Ok(_) => (kind::INT, TokenKind::Int),
-            Err(_) if value.unsigned_abs() <= 1 << 53 => (kind::LONG, TokenKind::Long),
-            Err(_) => (kind::WIDE, TokenKind::Long),
-        };
-        self.record(kinds, token, value as u64);
+        match i32::try_from(value) {
+            Ok(_) => self.record(kind::INT, TokenKind::Int, value as u64),
+            Err(_) => self.long(value),
+        }
+    }
+
+    #[inline(always)]
+    fn long(&mut self, value: i64) {
+        self.record(
+            if value.unsigned_abs() <= 1 << 53 { kind::LONG } else { kind::WIDE },
+            TokenKind::Long,
+            value as u64,
+        );
     }
 
     #[inline(always)]
@@ -108,6 +118,18 @@ impl<'a> Recorder<'a> {
             self.tree.spellings.insert(self.tape.tokens.len(), digits);
         }
         self.double(value);
+    }
+
+    /// An object that does not stand so in the text.
+    fn object<T, const N: usize>(&mut self, members: [(&str, T); N], record: impl Fn(&mut Self, T)) {
+        let mut object = self.open(true, 0);
+        for (key, value) in members {
+            self.node =
+                self.tree.member(object.node, &mut object.place, Key { onward: key.as_bytes(), length: key.len() });
+            object.count += 1;
+            record(self, value);
+        }
+        self.close(&mut object, 0);
     }
 
     #[cold]
@@ -183,12 +205,37 @@ impl Visitor for Recorder<'_> {
         match literal {
             Literal::String => self.string(narrowed, span.start + 1..span.end - 1),
             Literal::Integer(value) => self.integer(value),
+            Literal::Float(value) if self.dialect == Dialect::Extended => self.double(value),
             Literal::Float(value) if number::is_plainly_carried(value, &narrowed.bytes()[span.clone()]) => {
                 self.carried_double(value, &narrowed.bytes()[span])
             }
             Literal::Float(_) | Literal::Number => self.unusual_number(span),
             Literal::Boolean(value) => self.record(kind::BOOLEAN, TokenKind::Boolean, value.into()),
             Literal::Null => self.record(kind::NULL, TokenKind::Null, 0),
+        }
+    }
+
+    #[inline(never)]
+    fn wrapped(&mut self, wrapped: Wrapped, narrowed: &Narrowed, _: Span) {
+        match wrapped {
+            Wrapped::Undefined => self.record(kind::NULL, TokenKind::Null, 0),
+            Wrapped::Int32(value) => self.integer(value.into()),
+            Wrapped::Int64(value) => self.long(value),
+            Wrapped::Double { value, .. } => self.double(value),
+            Wrapped::Decimal(inside) | Wrapped::ObjectId(inside) | Wrapped::Code(inside) | Wrapped::Symbol(inside) => {
+                self.string(narrowed, inside)
+            }
+            Wrapped::Date(millis) => self.record(kind::DATE, TokenKind::Date, millis as u64),
+            Wrapped::Binary { base64, .. } => self.record(kind::BYTES, TokenKind::Bytes, Token::span_data(base64)),
+            Wrapped::Timestamp { seconds, increment } => {
+                self.object([("t", seconds.into()), ("i", increment.into())], Self::long)
+            }
+            Wrapped::Regex { pattern, options } => {
+                self.tree.node(self.node).kinds |= kind::REGEX;
+                self.object([("regex", pattern), ("options", options)], |this, inside| this.string(narrowed, inside));
+            }
+            Wrapped::MinKey => self.object([("$minKey", 1)], Self::integer),
+            Wrapped::MaxKey => self.object([("$maxKey", 1)], Self::integer),
         }
     }
 

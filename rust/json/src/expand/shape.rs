@@ -38,8 +38,9 @@ pub enum Type {
     Int64,
     Float64,
     String,
-    /// Of a node that is only ever null.
+    /// Also of a node of JSON that is only ever null.
     Bytes,
+    Timestamp,
     Decimal {
         scale: u16,
     },

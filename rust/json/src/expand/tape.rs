@@ -36,6 +36,10 @@ pub enum TokenKind {
     Text,
     /// Digits, to be brought to the scale of their type: start and end in the tape's texts.
     Decimal,
+    /// Milliseconds since 1970.
+    Date,
+    /// The start and end of their base64 in the source.
+    Bytes,
     /// The count of its members.
     Object,
     /// The count of its elements.
@@ -54,6 +58,8 @@ pub enum Item<'a> {
     Double(f64),
     Text(&'a [u16]),
     Decimal(&'a [u16]),
+    Date(i64),
+    Base64(&'a [u16]),
     Object { members: usize },
     Array { elements: usize },
     Omitted,
@@ -82,6 +88,8 @@ impl Tape {
             TokenKind::Slice => Item::Text(&source[token.span()]),
             TokenKind::Text => Item::Text(&self.texts[token.span()]),
             TokenKind::Decimal => Item::Decimal(&self.texts[token.span()]),
+            TokenKind::Date => Item::Date(token.data as i64),
+            TokenKind::Bytes => Item::Base64(&source[token.span()]),
             TokenKind::Object => Item::Object { members: token.data as usize },
             TokenKind::Array => Item::Array { elements: token.data as usize },
             TokenKind::Omitted => Item::Omitted,

@@ -5,8 +5,7 @@ mod search;
 
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
-/// What a node has held, and what is known about it, as bits. They would fit 16, but the compiler
-/// then loads more than was just stored, which stalls the CPU.
+/// What a node has held, and what is known about it, as bits.
 pub type Kinds = u32;
 
 pub mod kind {
@@ -25,16 +24,24 @@ pub mod kind {
     pub const OBJECT: Kinds = 1 << 8;
     pub const ARRAY: Kinds = 1 << 9;
     pub const EMPTY_ARRAY: Kinds = 1 << 10;
-    pub const VALUES: Kinds = (1 << 11) - 1;
+    pub const DATE: Kinds = 1 << 11;
+    pub const BYTES: Kinds = 1 << 12;
+    pub const VALUES: Kinds = (1 << 13) - 1;
     /// The node stands for the elements of its parent, not for a member.
-    pub const ELEMENT: Kinds = 1 << 11;
+    pub const ELEMENT: Kinds = 1 << 13;
     /// Some of its parent's objects lack this member or have it elsewhere.
-    pub const UNEVEN: Kinds = 1 << 12;
+    pub const UNEVEN: Kinds = 1 << 14;
     /// On the root: the value gets no schema.
-    pub const SCHEMALESS: Kinds = 1 << 13;
+    pub const SCHEMALESS: Kinds = 1 << 15;
     /// On the root: the text is a CloudEvent, or an envelope, around the payload.
-    pub const EVENT: Kinds = 1 << 14;
-    pub const ENVELOPE: Kinds = 1 << 15;
+    pub const EVENT: Kinds = 1 << 16;
+    pub const ENVELOPE: Kinds = 1 << 17;
+    /// On the root: the text is Extended JSON.
+    pub const BSON: Kinds = 1 << 18;
+    /// The node's objects stand for BSON's regexes.
+    pub const REGEX: Kinds = 1 << 19;
+    /// How many bits they take. A scale fits in the rest.
+    pub const BITS: u32 = 20;
 }
 
 const SHORT_KEY: usize = 32;
@@ -221,7 +228,8 @@ impl Tree {
         let keys_end = self.bytes.len();
         self.bytes.resize(keys_end + self.nodes.len() * 12, 0);
         for (description, node) in self.bytes[keys_end..].as_chunks_mut::<12>().0.iter_mut().zip(&self.nodes) {
-            *description = bytemuck::cast([node.parent, node.key_length, node.kinds | u32::from(node.scale) << 16]);
+            *description =
+                bytemuck::cast([node.parent, node.key_length, node.kinds | u32::from(node.scale) << kind::BITS]);
         }
         self.bytes.extend_from_slice(&(self.nodes.len() as u32).to_ne_bytes());
         padding

@@ -75,6 +75,9 @@ final class Codes {
     int STRUCT = 10;
     int LIST = 11;
     int EXPANDED = 12;
+    int INT = 13;
+    int DOUBLE = 14;
+    int DATE = 15;
   }
 
   interface Definition {
@@ -98,6 +101,7 @@ final class Codes {
     int STRING = 4;
     int BYTES = 5;
     int REQUIRED_STRING = 6;
+    int TIMESTAMP = 7;
   }
 
   interface Token {
@@ -109,9 +113,11 @@ final class Codes {
     int SLICE = 5;
     int TEXT = 6;
     int DECIMAL = 7;
-    int OBJECT = 8;
-    int ARRAY = 9;
-    int OMITTED = 10;
+    int DATE = 8;
+    int BYTES = 9;
+    int OBJECT = 10;
+    int ARRAY = 11;
+    int OMITTED = 12;
   }
 
   interface LogLevel {

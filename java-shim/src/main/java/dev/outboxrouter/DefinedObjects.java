@@ -11,6 +11,7 @@ import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Timestamp;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the names, fields and schemas that the core defines, and keeps them by id. */
@@ -23,6 +24,7 @@ final class DefinedObjects {
           Scalar.FLOAT64, Schema.OPTIONAL_FLOAT64_SCHEMA,
           Scalar.STRING, Schema.OPTIONAL_STRING_SCHEMA,
           Scalar.BYTES, Schema.OPTIONAL_BYTES_SCHEMA,
+          Scalar.TIMESTAMP, Timestamp.builder().optional().build(),
           Scalar.REQUIRED_STRING, Schema.STRING_SCHEMA);
 
   private final ArrayList<Object> objects = new ArrayList<>();

@@ -3,6 +3,8 @@ package dev.outboxrouter;
 import dev.outboxrouter.Codes.Token;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Date;
 import java.util.LinkedHashMap;
 import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.Field;
@@ -87,6 +89,12 @@ final class ExpansionBuilder {
           break;
         case Token.DECIMAL:
           value = decimal(field, reply.text(texts + first, second - first));
+          break;
+        case Token.DATE:
+          value = new Date(Reply.join(first, second));
+          break;
+        case Token.BYTES:
+          value = Base64.getDecoder().decode(source.substring(first, second));
           break;
         case Token.OBJECT:
         case Token.ARRAY:

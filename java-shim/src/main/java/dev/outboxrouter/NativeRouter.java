@@ -34,10 +34,12 @@ final class NativeRouter {
     task = (String) owner.get(1);
   }
 
-  static NativeRouter configure(Map<String, ?> options) {
+  static NativeRouter configure(boolean forMongoDb, Map<String, ?> options) {
     NativeLibrary.load();
     String context = Objects.toString(MDC.get("connector.context"), "");
-    Object[] arguments = {options, context, seesOpenTelemetry(), Runtime.getRuntime().maxMemory()};
+    Object[] arguments = {
+      forMongoDb, options, context, seesOpenTelemetry(), Runtime.getRuntime().maxMemory()
+    };
     NativeEndpoint origin = new NativeEndpoint();
     try {
       Object owner = new Session(origin).ask(Command.CONFIGURE, arguments);
@@ -51,10 +53,14 @@ final class NativeRouter {
   }
 
   /** Throws if the core refuses {@code option}, by itself or among the others. */
-  static void check(String option, Map<String, ?> options, boolean alone) {
+  static void check(String option, boolean forMongoDb, Map<String, ?> options, boolean alone) {
     NativeLibrary.load();
     askOnce(
-        new NativeEndpoint(), alone ? Command.CHECK_EACH : Command.CHECK_TOGETHER, option, options);
+        new NativeEndpoint(),
+        alone ? Command.CHECK_EACH : Command.CHECK_TOGETHER,
+        option,
+        forMongoDb,
+        options);
   }
 
   /** Empty once closed. */

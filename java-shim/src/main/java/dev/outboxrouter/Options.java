@@ -13,14 +13,35 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@link ConfigDef}, made from the core's list of options. Every check asks the core. */
 final class Options {
-  private static final List<Option> ALL =
-      Jar.text("options.tsv").lines().skip(1).map(Option::new).collect(Collectors.toList());
+  static final Options FOR_TABLES = new Options(false);
+  static final Options FOR_MONGODB = new Options(true);
 
-  private Options() {}
+  private final boolean forMongoDb;
+  private final List<Option> all = new ArrayList<>();
 
-  static ConfigDef definition() {
+  private Options(boolean forMongoDb) {
+    this.forMongoDb = forMongoDb;
+    List<String[]> renamings = forMongoDb ? rows("collection-options.tsv") : List.of();
+    for (String[] fields : rows("options.tsv")) {
+      for (String[] renaming : renamings) {
+        if (renaming[0].equals(fields[0])) {
+          fields[0] = renaming[1];
+          fields[2] = renaming[2].isEmpty() ? fields[2] : renaming[2];
+        }
+      }
+      if (!fields[0].isEmpty()) {
+        all.add(new Option(fields));
+      }
+    }
+  }
+
+  private static List<String[]> rows(String file) {
+    return Jar.text(file).lines().skip(1).map(r -> r.split("\t", -1)).collect(Collectors.toList());
+  }
+
+  ConfigDef definition() {
     ConfigDef definition = new ConfigDef();
-    for (Option option : ALL) {
+    for (Option option : all) {
       definition.define(
           option.name,
           option.type,
@@ -29,7 +50,7 @@ final class Options {
           option.importance,
           option.help,
           option.group,
-          ALL.indexOf(option),
+          all.indexOf(option),
           ConfigDef.Width.MEDIUM,
           option.name,
           option);
@@ -37,7 +58,7 @@ final class Options {
     return definition;
   }
 
-  private static final class Option implements ConfigDef.Validator, ConfigDef.Recommender {
+  private final class Option implements ConfigDef.Validator, ConfigDef.Recommender {
     final String name;
     final ConfigDef.Type type;
     final @Nullable Object fallback;
@@ -46,8 +67,7 @@ final class Options {
     final List<String> choices;
     final String help;
 
-    Option(String line) {
-      String[] fields = line.split("\t", -1);
+    Option(String[] fields) {
       name = fields[0];
       type = ConfigDef.Type.valueOf(fields[1].toUpperCase(Locale.ROOT));
       fallback = fields[2].isEmpty() ? null : ConfigDef.parseType(name, fields[2], type);
@@ -71,14 +91,14 @@ final class Options {
     @Override
     public List<Object> validValues(String prefixedName, Map<String, Object> parsed) {
       Map<String, Object> given = new HashMap<>();
-      for (Option option : ALL) {
+      for (Option option : all) {
         if (!Objects.equals(parsed.get(option.name), option.fallback)) {
           given.put(option.name, parsed.get(option.name));
         }
       }
       // An option that is bad by itself has had its error, and would mislead the check of the
       // others.
-      boolean eachIsValid = ALL.stream().allMatch(option -> parsed.containsKey(option.name));
+      boolean eachIsValid = all.stream().allMatch(option -> parsed.containsKey(option.name));
       if (eachIsValid && !given.isEmpty()) {
         refuse(given, false);
       }
@@ -97,7 +117,7 @@ final class Options {
 
     private void refuse(Map<String, Object> options, boolean alone) {
       try {
-        NativeRouter.check(name, options, alone);
+        NativeRouter.check(name, forMongoDb, options, alone);
       } catch (RouterFault fault) {
         // Only so does the cause reach the user who submits the connector.
         throw new ConfigException(fault.getMessage());

@@ -16,17 +16,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <R> the type of record
  */
-public final class OutboxRouter<R extends ConnectRecord<R>>
-    implements Transformation<R>, Versioned {
+public class OutboxRouter<R extends ConnectRecord<R>> implements Transformation<R>, Versioned {
+  private final boolean forMongoDb;
   private volatile @Nullable NativeRouter router;
   private Cleaner.@Nullable Cleanable cleanup;
 
   /** Loads nothing: Connect makes and discards many instances while it scans and validates. */
-  public OutboxRouter() {}
+  public OutboxRouter() {
+    this(false);
+  }
+
+  OutboxRouter(boolean forMongoDb) {
+    this.forMongoDb = forMongoDb;
+  }
 
   @Override
   public synchronized void configure(Map<String, ?> options) {
-    NativeRouter configured = NativeRouter.configure(options);
+    NativeRouter configured = NativeRouter.configure(forMongoDb, options);
     replace(configured);
     cleanup =
         Backstop.CLEANER.register(this, release(configured, MetricsBean.register(configured)));
@@ -65,7 +71,7 @@ public final class OutboxRouter<R extends ConnectRecord<R>>
 
   @Override
   public ConfigDef config() {
-    return Options.definition();
+    return (forMongoDb ? Options.FOR_MONGODB : Options.FOR_TABLES).definition();
   }
 
   @Override

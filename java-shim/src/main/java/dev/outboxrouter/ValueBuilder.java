@@ -4,6 +4,7 @@ import dev.outboxrouter.Codes.Expr;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Date;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntFunction;
@@ -41,6 +42,12 @@ final class ValueBuilder {
         return reply.nextText();
       case Expr.LONG:
         return reply.nextLong();
+      case Expr.INT:
+        return reply.next();
+      case Expr.DOUBLE:
+        return Double.longBitsToDouble(reply.nextLong());
+      case Expr.DATE:
+        return new Date(reply.nextLong());
       case Expr.BOOLEAN:
         return reply.nextBoolean();
       case Expr.BYTES:

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.fail;
 import static org.junit.jupiter.api.Named.named;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.outboxrouter.contract.support.Documents;
 import dev.outboxrouter.contract.support.Json;
 import dev.outboxrouter.contract.support.Resources;
 import dev.outboxrouter.contract.support.Routers;
@@ -38,7 +39,10 @@ class CasesTest {
             "rows",
             "sources",
             "limits",
-            "columns")
+            "columns",
+            "shaping",
+            "mongodb-as-stock",
+            "mongodb")
         .flatMap(
             file ->
                 Resources.lines("cases/" + file + ".jsonl").stream()
@@ -52,14 +56,18 @@ class CasesTest {
     Map<String, String> options = new HashMap<>();
     spec.get("config").properties().forEach(o -> options.put(o.getKey(), o.getValue().asText()));
     if (spec.has("refused")) {
-      assertThatThrownBy(() -> Routers.ours(options))
+      assertThatThrownBy(() -> router(spec, options))
           .isInstanceOf(ConfigException.class)
           .hasMessageContainingAll(texts(spec.get("refused")));
       return;
     }
-    try (var router = Routers.ours(options)) {
+    try (var router = router(spec, options)) {
       spec.get("steps").forEach(step -> run(step, router));
     }
+  }
+
+  private static Transformation<SourceRecord> router(JsonNode spec, Map<String, String> options) {
+    return spec.has("mongo") ? Documents.ours(options) : Routers.ours(options);
   }
 
   private static void run(JsonNode step, Transformation<SourceRecord> router) {
@@ -110,6 +118,7 @@ class CasesTest {
               part,
               text(Wire.OUTBOX.fromConnectData(output.topic(), output.keySchema(), output.key())),
               expected);
+      case "keyJson" -> assertSameJson(Wire.keyJson(output), expected);
       case "json" -> assertSameJson(Wire.json(output), expected);
       case "textJson" -> assertSameJson(Json.parse((String) output.value()), expected);
       case "tombstone" ->

@@ -98,7 +98,9 @@ class DeadLetterTest {
       assertThat(letter.topic()).isEqualTo(BadRow.DEAD_LETTER_TOPIC);
       assertThat(letter.kafkaPartition()).isNull();
       assertThat(letter.sourceOffset()).isEqualTo(record.sourceOffset());
-      assertThat(letter.key()).isEqualTo(row == BadRow.INVALID_MESSAGE ? null : BadRow.SECRET);
+      assertThat(letter.key())
+          .isEqualTo(
+              row == BadRow.INVALID_MESSAGE || row == BadRow.NULL_KEY ? null : BadRow.SECRET);
       assertThat(Wire.headers(letter, "outbox.error.reason")).containsExactly(row.reason());
       assertThat(Wire.headers(letter, "outbox.source.topic")).containsExactly(record.topic());
       assertThat(Wire.headers(letter, "outbox.error.message"))
@@ -109,7 +111,11 @@ class DeadLetterTest {
       assertThat(logs.all()).noneMatch(line -> line.contains(BadRow.SECRET));
       for (String table : List.of("BadRows", "DeadLetters")) {
         assertThat(metrics.table(table))
-            .containsOnlyKeys(Stream.of(BadRow.values()).map(BadRow::reason).toList())
+            .containsOnlyKeys(
+                Stream.concat(
+                        Stream.of(BadRow.values()).map(BadRow::reason),
+                        Stream.of("invalid_document"))
+                    .toList())
             .allSatisfy(
                 (reason, count) ->
                     assertThat(count).isEqualTo(reason.equals(row.reason()) ? 1 : 0));

@@ -67,7 +67,7 @@ class MetricsTest {
   @Test
   void countsDroppedRecordsByReason() throws JMException {
     try (var router = metrics.startRouter(Map.of())) {
-      assertThat(metrics.table("Dropped").values()).containsExactly(0L, 0L, 0L, 0L);
+      assertThat(metrics.table("Dropped").values()).containsExactly(0L, 0L, 0L, 0L, 0L);
       Stream.of("d", "d", "u", "u", "u", "t", "t", "t", "t")
           .map(Row.order()::change)
           .forEach(router::apply);
@@ -78,7 +78,8 @@ class MetricsTest {
               entry("tombstone", 1L),
               entry("delete", 2L),
               entry("update", 3L),
-              entry("truncate", 4L));
+              entry("truncate", 4L),
+              entry("type", 0L));
       assertThat(metrics.number("EventsRouted")).isZero();
     }
   }

@@ -17,7 +17,7 @@ class JarContentTest {
   private static final String EXPECTED_FILES =
       String.join(
           "|",
-          "dev/outboxrouter/(.+\\.class|options\\.tsv|version\\.txt)",
+          "dev/outboxrouter/(.+\\.class|(collection-)?options\\.tsv|version\\.txt)",
           "native/(linux|macos)-(x86_64|aarch64)/liboutbox_router\\.(so|dylib)",
           "META-INF/MANIFEST\\.MF",
           "META-INF/services/org\\.apache\\.kafka\\.connect\\.(transforms\\.Transformation|storage\\.Converter)",

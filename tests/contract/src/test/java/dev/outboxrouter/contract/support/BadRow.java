@@ -6,7 +6,7 @@ import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 
-/** One bad row for each reason, with the options under which it is bad. */
+/** One bad row for each reason that a table can have, with the options under which it is bad. */
 public enum BadRow {
   NULL_ROUTE,
   ILLEGAL_TOPIC,
@@ -28,7 +28,8 @@ public enum BadRow {
   INVALID_MESSAGE("route.message.prefix=outbox"),
   NON_TRANSACTIONAL_MESSAGE("route.message.prefix=outbox"),
   UNSET_COLUMN("table.fields.additional.placement=meta:envelope"),
-  MESSAGE_TOO_LARGE("route.max.message.bytes=1000");
+  MESSAGE_TOO_LARGE("route.max.message.bytes=1000"),
+  NULL_KEY("route.key=${column:aggregateid}${column:shard}");
 
   /** Stands in every key and payload, and must reach no log or error. */
   public static final String SECRET = "hunter2";
@@ -81,6 +82,7 @@ public enum BadRow {
               "{'specversion': '1.0', 'id': '%s', 'source': '/s', 'type': 'T', 'data_base64': 'AP8='}");
       case UNSET_COLUMN -> secretRow().with("meta", Schema.STRING_SCHEMA, null).insert();
       case MESSAGE_TOO_LARGE -> payload("%s".repeat(200));
+      case NULL_KEY -> row("shard", null);
       case INVALID_MESSAGE -> Captured.message(SECRET);
       case NON_TRANSACTIONAL_MESSAGE -> {
         SourceRecord record =

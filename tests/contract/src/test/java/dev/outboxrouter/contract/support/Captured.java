@@ -11,9 +11,7 @@ import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.json.JsonConverter;
 import org.apache.kafka.connect.source.SourceRecord;
 
-/**
- * Records captured from Debezium's PostgreSQL and MySQL connectors, kept under {@code records/}.
- */
+/** Records captured from Debezium's connectors, kept under {@code records/}. */
 public final class Captured {
   private static final JsonConverter READER = new JsonConverter();
 

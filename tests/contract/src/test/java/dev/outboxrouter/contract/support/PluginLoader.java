@@ -32,6 +32,11 @@ public final class PluginLoader extends URLClassLoader {
     return (Transformation<SourceRecord>) newPlugin(Routers.CLASS_NAME);
   }
 
+  @SuppressWarnings("unchecked")
+  public Transformation<SourceRecord> newMongoRouter() {
+    return (Transformation<SourceRecord>) newPlugin("dev.outboxrouter.MongoOutboxRouter");
+  }
+
   public Converter newConverter() {
     return (Converter) newPlugin("dev.outboxrouter.OutboxConverter");
   }

@@ -40,6 +40,11 @@ public final class Wire {
     return bytes == null ? "null" : new String(bytes, UTF_8);
   }
 
+  public static JsonNode keyJson(SourceRecord record) {
+    return json(
+        record.newRecord(record.topic(), null, null, null, record.keySchema(), record.key(), null));
+  }
+
   public static JsonNode json(SourceRecord record) {
     return Json.parse(jsonText(record));
   }
