@@ -1,7 +1,7 @@
 BENCH_TARGET := tests/bench/target
 BENCH_JAVA = java -cp "$(JAR):$(BENCH_TARGET)/classes:$$(cat $(BENCH_TARGET)/classpath)"
 
-PARTS ?= records cycles large limits scaling regex
+PARTS ?= records cycles large limits scaling payloads routers regex
 RECORDS ?= 50000000
 CYCLES ?= 10000
 
@@ -15,7 +15,7 @@ bench: jar bench-classes
 # For scaling, glibc maps each buffer anew. Else only the larger payload would pay for fresh pages.
 soak: jar bench-classes
 	for part in $(PARTS); do \
-	  heap=$$([ $$part = large ] && echo 2g || echo 512m); \
+	  heap=$$(case $$part in large|scaling|payloads) echo 3g;; *) echo 512m;; esac); \
 	  env $$([ $$part != scaling ] || echo MALLOC_MMAP_THRESHOLD_=65536) \
 	  $(BENCH_JAVA) -Xms$$heap -Xmx$$heap -XX:+AlwaysPreTouch -XX:+UseG1GC \
 	    -Drecords=$(RECORDS) -Dcycles=$(CYCLES) dev.outboxrouter.soak.Soak $$part || exit 1; \

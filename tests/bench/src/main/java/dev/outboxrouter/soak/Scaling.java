@@ -85,7 +85,7 @@ final class Scaling {
     return new Cost(millis, cpuMillis, heap, resident);
   }
 
-  private static String repeated(int size, String open, String numberedItem, String close) {
+  static String repeated(int size, String open, String numberedItem, String close) {
     var json = new StringJoiner(",", open, close);
     for (int i = 0; json.length() < size; i++) {
       json.add(numberedItem.formatted(i));

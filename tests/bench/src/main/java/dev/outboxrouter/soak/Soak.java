@@ -16,6 +16,8 @@ public final class Soak {
           case "large" -> LargePayload.leavesNothingBehind();
           case "limits" -> Refusals.ofPayloadsAreQuick();
           case "scaling" -> Scaling.isLinear();
+          case "payloads" -> Footprint.ofPayloadsIsBounded();
+          case "routers" -> Footprint.ofManyRoutersIsBounded();
           case "regex" -> Refusals.ofRegexesAreQuick();
           default -> throw new IllegalArgumentException("The soak has no part named " + part);
         };

@@ -2,10 +2,16 @@ package dev.outboxrouter.contract.differential;
 
 import dev.outboxrouter.contract.support.JsonTree;
 import dev.outboxrouter.contract.support.Wire;
+import io.debezium.data.VariableScaleDecimal;
 import io.debezium.time.MicroTimestamp;
 import io.debezium.time.NanoTimestamp;
 import io.debezium.time.Timestamp;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.Date;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -17,6 +23,7 @@ import java.util.function.Consumer;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.transforms.util.SchemaUtil;
 
 /**
@@ -47,6 +54,9 @@ final class Allowance {
   /** Whether Debezium's router is handed the payload, and so must agree with {@link #expanded}. */
   boolean debeziumExpands;
 
+  /** The event's time, where that is too far ahead to be the timestamp. */
+  String timeAhead;
+
   private final Options given;
 
   Allowance(Options given, Change change) {
@@ -57,9 +67,12 @@ final class Allowance {
       dictate(Difference.TRUNCATE, Outcome.DROPPED);
     } else if (change.operation().equals("u") && given.is("table.op.invalid.behavior", "fatal")) {
       dictate(Difference.FATAL_UPDATE, Outcome.FAILED);
+    } else if (change.isEvent() && change.headerNames().contains(Change.OLD_KEY)) {
+      dictate(Difference.KEY_UPDATE, given.is("table.op.invalid.behavior", "fatal") ? Outcome.FAILED : Outcome.DROPPED);
     } else if (change.isEvent()) {
       given.columnsRead().forEach(this::findBySpelling);
       given.columnsRead().filter(columns::containsKey).forEach(this::keepNull);
+      given.columnsRead().filter(columns::containsKey).forEach(this::restateDecimal);
       allowOldOptionName();
       given.timeColumn().forEach(name -> ifPresent(name, column -> restateTime(name, column)));
       given.placed("partition").forEach(name -> restateCount(name, Difference.PARTITION_TYPE));
@@ -94,6 +107,13 @@ final class Allowance {
     }
   }
 
+  private void restateDecimal(String name) {
+    if (columns.get(name).value() instanceof Struct decimal) {
+      long number = VariableScaleDecimal.toLogical(decimal).getDecimalValue().orElseThrow().longValue();
+      restate(Difference.VARIABLE_DECIMAL, name, Schema.INT64_SCHEMA, number);
+    }
+  }
+
   private void allowOldOptionName() {
     if (given.is("table.fields.additional.error.on.missing", "false")
         && !given.placed("header", "envelope", "partition").allMatch(columns::containsKey)) {
@@ -121,6 +141,24 @@ final class Allowance {
         && (count < 0 || count == ColumnType.INFINITY)) {
       restate(Difference.TIME_OUT_OF_RANGE, name, millis, null);
     }
+    if (columns.get(name).schema().name() != null && columns.get(name).value() instanceof Long count) {
+      Instant time = exactTime(type, value, count);
+      if (time.isAfter(Instant.now().plus(Duration.ofHours(1)))) {
+        timeAhead = DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time.atOffset(ZoneOffset.UTC));
+        restate(Difference.TIME_AHEAD, name, millis, null);
+      }
+    }
+  }
+
+  /** With {@code count} as Debezium's router is given it. */
+  private static Instant exactTime(String type, Object value, long count) {
+    if (value instanceof String text) {
+      return OffsetDateTime.parse(text).toInstant();
+    }
+    if (MicroTimestamp.SCHEMA_NAME.equals(type)) {
+      return Instant.EPOCH.plus(count, ChronoUnit.MICROS);
+    }
+    return NanoTimestamp.SCHEMA_NAME.equals(type) ? Instant.EPOCH.plusNanos(count) : Instant.ofEpochMilli(count);
   }
 
   private static long millis(Object time) {

@@ -21,6 +21,7 @@ record Change(
     List<String> headerNames,
     Long envelopeTime) {
   static final String TOMBSTONE = "tombstone";
+  static final String OLD_KEY = "__debezium.oldkey";
   static final String HEARTBEAT = "heartbeat";
 
   private static final Schema HEARTBEAT_SCHEMA =

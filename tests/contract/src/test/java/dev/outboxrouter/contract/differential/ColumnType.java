@@ -3,6 +3,7 @@ package dev.outboxrouter.contract.differential;
 import dev.outboxrouter.contract.support.Dice;
 import io.debezium.data.Json;
 import io.debezium.data.Uuid;
+import io.debezium.data.VariableScaleDecimal;
 import io.debezium.time.IsoTimestamp;
 import io.debezium.time.MicroTimestamp;
 import io.debezium.time.NanoTimestamp;
@@ -32,6 +33,7 @@ enum ColumnType {
   BIGINT,
   DOUBLE,
   DECIMAL,
+  VARIABLE_DECIMAL,
   TEXT_ARRAY,
   MILLIS,
   MICROS,
@@ -56,6 +58,7 @@ enum ColumnType {
       case BIGINT, PLAIN_MILLIS -> SchemaBuilder.int64();
       case DOUBLE -> SchemaBuilder.float64();
       case DECIMAL -> Decimal.builder(2);
+      case VARIABLE_DECIMAL -> VariableScaleDecimal.builder();
       case TEXT_ARRAY -> SchemaBuilder.array(Schema.OPTIONAL_STRING_SCHEMA);
       case MILLIS -> Timestamp.builder();
       case MICROS -> MicroTimestamp.builder();
@@ -69,8 +72,9 @@ enum ColumnType {
   Object value(Dice dice) {
     int small = dice.chance(0.03) ? -1 : dice.between(0, 3);
     int second =
-        dice.chance(0.05) ? -dice.between(1, 1 << 30) : dice.between(1 << 30, 2_000_000_000);
-    long nanos = second * 1_000_000_000L + dice.between(0, 999_999_999);
+        dice.chance(0.05) ? -dice.between(1, 1 << 30) : dice.between(1 << 30, 1_700_000_000);
+    long inTheNextCentury = dice.chance(0.03) ? 4_000_000_000L : 0;
+    long nanos = (second + inTheNextCentury) * 1_000_000_000L + dice.between(0, 999_999_999);
     Instant time = Instant.EPOCH.plusNanos(nanos);
     return switch (this) {
       case TEXT -> dice.pick("k1", "OrderPlaced", "", " ", "Zoë 山田 😀", "say \"hi\"\n", "$1");
@@ -86,6 +90,7 @@ enum ColumnType {
       case BIGINT -> dice.chance(0.05) ? 5_000_000_000L : (long) small;
       case DOUBLE -> small / 4.0;
       case DECIMAL -> BigDecimal.valueOf(second, 2);
+      case VARIABLE_DECIMAL -> VariableScaleDecimal.fromLogical(VariableScaleDecimal.schema(), BigDecimal.valueOf(small));
       case TEXT_ARRAY -> List.of("x", "y").subList(0, dice.between(0, 2));
       case MILLIS, PLAIN_MILLIS -> time.toEpochMilli();
       case MICROS -> dice.chance(0.02) ? INFINITY : nanos / 1000;

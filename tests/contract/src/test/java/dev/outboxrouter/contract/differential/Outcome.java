@@ -34,6 +34,13 @@ record Outcome(SourceRecord message, RuntimeException failure) {
     return description.of(message);
   }
 
+  Outcome withHeader(String name, String value) {
+    if (message != null && value != null) {
+      message.headers().addString(name, value);
+    }
+    return this;
+  }
+
   /** The same outcome with another payload, as the whole value or inside its envelope. */
   Outcome withPayload(SchemaAndValue payload, boolean inEnvelope) {
     if (message == null) {

@@ -48,12 +48,12 @@ final class Scenario {
   private enum Role {
     ID("TEXT UUID_TEXT UUID_TEXT BIGINT BINARY"),
     KEY("TEXT TEXT TEXT UUID_TEXT BIGINT INTEGER BINARY DECIMAL"),
-    ROUTE("TEXT ".repeat(100) + "INTEGER BIGINT"),
+    ROUTE("TEXT ".repeat(100) + "INTEGER BIGINT VARIABLE_DECIMAL"),
     PAYLOAD("JSON JSON JSON JSON JSON JSON JSON TEXT TEXT TEXT TEXT BINARY BINARY INTEGER"),
     TIME("MILLIS MICROS NANOS ".repeat(5) + "ZONED ISO CONNECT_TIME PLAIN_MILLIS"),
-    PARTITION("INTEGER ".repeat(14) + "SMALLINT BIGINT"),
+    PARTITION("INTEGER ".repeat(14) + "SMALLINT BIGINT VARIABLE_DECIMAL"),
     VERSION("INTEGER ".repeat(10) + "SMALLINT BIGINT"),
-    EXTRA(String.join(" ", List.of(ColumnType.values()).stream().map(Enum::name).toList()));
+    EXTRA(String.join(" ", List.of(ColumnType.values()).stream().filter(type -> type != ColumnType.VARIABLE_DECIMAL).map(Enum::name).toList()));
 
     private final String types;
 
@@ -116,7 +116,7 @@ final class Scenario {
         operation,
         tableSchemaName,
         row,
-        headers.subList(0, dice.between(0, headers.size())),
+        dice.chance(0.005) ? List.of(Change.OLD_KEY) : headers.subList(0, dice.between(0, headers.size())),
         dice.chance(0.02) ? null : 1_700_000_000_000L + dice.between(0, 999));
   }
 
@@ -151,6 +151,11 @@ final class Scenario {
       values = any -> payload();
     } else if (type == ColumnType.BIGINT && role == Role.VERSION) {
       values = any -> (long) any.between(1, 3);
+    }
+    if (type == ColumnType.VARIABLE_DECIMAL) {
+      // A struct's value holds its schema, which must then stay as it is.
+      table.put(name, new Column(schema.build(), values));
+      return;
     }
     if (dice.chance(0.6)) {
       schema.optional();

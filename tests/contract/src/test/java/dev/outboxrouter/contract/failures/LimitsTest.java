@@ -66,8 +66,8 @@ class LimitsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"316, true", "317, false"})
-  void objectsThatAllDifferGoSchemalessPastAHundredThousandNulls(int objects, boolean hasSchema) {
+  @CsvSource({"79, true", "82, false"})
+  void objectsThatAllDifferGoSchemalessPastTwiceTheirSizeAnd64KiB(int objects, boolean hasSchema) {
     String payload =
         IntStream.range(0, objects)
             .mapToObj(i -> "{\"k" + i + "\":1}")

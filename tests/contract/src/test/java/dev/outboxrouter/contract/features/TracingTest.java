@@ -49,6 +49,8 @@ class TracingTest {
   private static final InMemorySpanExporter SPANS = InMemorySpanExporter.create();
   private static final AtomicLong LAST_ID = new AtomicLong();
 
+  private static final long BROKEN = -7;
+
   private record Traced(String message, List<String> spans) {}
 
   @BeforeAll
@@ -57,6 +59,9 @@ class TracingTest {
         new IdGenerator() {
           @Override
           public String generateSpanId() {
+            if (LAST_ID.get() == BROKEN) {
+              throw new IllegalStateException("The SDK is broken");
+            }
             return SpanId.fromLong(LAST_ID.incrementAndGet());
           }
 
@@ -113,6 +118,18 @@ class TracingTest {
             trace(
                 Routers.debezium(Map.of()),
                 Row.order().with(COLUMN, "traceparent=" + PARENT).insert()));
+  }
+
+  @Test
+  void anEventOutlivesSpansThatThrow() {
+    LAST_ID.set(BROKEN);
+    try (var router = tracingRouter(Map.of())) {
+      SourceRecord event = router.apply(Row.order().with(COLUMN, CONTEXT).insert());
+
+      assertThat(Wire.headers(event, "traceparent")).containsExactly(PARENT);
+    } finally {
+      LAST_ID.set(0);
+    }
   }
 
   @Test

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.abort;
 
-import dev.outboxrouter.contract.support.Routers;
+import dev.outboxrouter.contract.support.OwnJvm;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ class UnusableFolderTest {
 
   @BeforeEach
   void requireMounts(TestInfo test) throws IOException {
-    String refusal = withMount("rw", "true");
+    String refusal = withMount("rw", List.of("true"));
     if (!refusal.isEmpty()) {
       String reason =
           "NOT RUN: %s %s needs Linux with user namespaces: %s"
@@ -59,24 +59,14 @@ class UnusableFolderTest {
   }
 
   private String firstEvent(String mountOptions) throws IOException {
-    return withMount(
-        mountOptions,
-        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-        "--enable-native-access=ALL-UNNAMED",
-        "-Djava.io.tmpdir=" + folder,
-        "-Drouter.root=" + Routers.ROOT,
-        "-Drouter.jar=" + Routers.JAR,
-        "-cp",
-        System.getProperty("java.class.path"),
-        FirstEvent.class.getName());
+    return withMount(mountOptions, OwnJvm.command("-Djava.io.tmpdir=" + folder, FirstEvent.class));
   }
 
   /** Returns all that the command printed. */
-  private String withMount(String options, String... command) throws IOException {
+  private String withMount(String options, List<String> command) throws IOException {
     var line =
         new ArrayList<>(List.of("sh", "-c", MOUNT_THEN_RUN, "sh", options, folder.toString()));
-    line.addAll(List.of(command));
-    Process process = new ProcessBuilder(line).redirectErrorStream(true).start();
-    return new String(process.getInputStream().readAllBytes(), UTF_8);
+    line.addAll(command);
+    return OwnJvm.output(line);
   }
 }

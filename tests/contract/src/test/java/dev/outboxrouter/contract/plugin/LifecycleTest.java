@@ -146,6 +146,28 @@ class LifecycleTest {
   }
 
   @Test
+  void recordsGoOnWhileTheRouterIsConfiguredAgain() throws Exception {
+    var done = new CountDownLatch(1);
+    try (var router = Routers.ours()) {
+      Callable<Void> apply =
+          () -> {
+            while (done.getCount() > 0) {
+              assertThat(router.apply(Row.order().insert()).topic()).isEqualTo("outbox.event.Order");
+            }
+            return null;
+          };
+      var results = List.of(pool.submit(apply), pool.submit(apply));
+      for (int i = 0; i < 100; i++) {
+        router.configure(Map.of());
+      }
+      done.countDown();
+      for (Future<Void> result : results) {
+        result.get();
+      }
+    }
+  }
+
+  @Test
   void aRouterThatIsNeverClosedIsFreedOnceUnreachable() throws Exception {
     var metrics = new Metrics("abandoned", 0);
     useWithoutClosing(metrics);
