@@ -17,21 +17,31 @@ final class Footprint {
   private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
   private static final int WORST_FACTOR = 40;
   private static final int ROUTERS = 200;
-  private static final double BUDGET_MIB = Math.min(64, Runtime.getRuntime().maxMemory() / 16.0 / Memory.MIB);
+  private static final double BUDGET_MIB =
+      Math.min(64, Runtime.getRuntime().maxMemory() / 16.0 / Memory.MIB);
 
   private static final List<Map.Entry<String, IntFunction<String>>> KINDS =
       List.of(
-          Map.entry("deep objects", size -> Scaling.repeated(size, "[", "{\"a%d\":" + "{\"a\":".repeat(99) + "1" + "}".repeat(100), "]")),
-          Map.entry("deep arrays", size -> Scaling.repeated(size, "[", "[".repeat(500) + "%d" + "]".repeat(500), "]")),
+          Map.entry(
+              "deep objects",
+              size ->
+                  Scaling.repeated(
+                      size, "[", "{\"a%d\":" + "{\"a\":".repeat(99) + "1" + "}".repeat(100), "]")),
+          Map.entry(
+              "deep arrays",
+              size -> Scaling.repeated(size, "[", "[".repeat(500) + "%d" + "]".repeat(500), "]")),
           Map.entry("wide", size -> Scaling.repeated(size, "{", "\"%x\":1", "}")),
           Map.entry("sparse", size -> Scaling.repeated(size, "[", "{\"%x\":1}", "]")),
           Map.entry("empty objects", size -> Scaling.repeated(size, "[{\"k\":1},", "{}", "]")));
 
   private Footprint() {}
 
-  /** Counts all heap that is allocated, garbage too, and the native peak as if they came together. */
+  /**
+   * Counts all heap that is allocated, garbage too, and the native peak as if they came together.
+   */
   static boolean ofPayloadsIsBounded() throws IOException, InterruptedException, JMException {
-    System.out.println("| Payload | MB | Heap allocated, MiB | Native peak, MiB | Times the payload | Kept, MiB |");
+    System.out.println(
+        "| Payload | MB | Heap allocated, MiB | Native peak, MiB | Times the payload | Kept, MiB |");
     System.out.println("|---|--:|--:|--:|--:|--:|");
     boolean bounded = true;
     for (var kind : KINDS) {
@@ -47,11 +57,14 @@ final class Footprint {
           Memory.forgetPeak();
           long allocated = THREADS.getCurrentThreadAllocatedBytes();
           router.apply(record);
-          double heap = (double) (THREADS.getCurrentThreadAllocatedBytes() - allocated) / Memory.MIB;
+          double heap =
+              (double) (THREADS.getCurrentThreadAllocatedBytes() - allocated) / Memory.MIB;
           double peak = Memory.peakResident() - before.resident();
           double kept = growth(before);
           double factor = (heap + peak) * Memory.MIB / payload.length();
-          System.out.printf("| %s | %d | %.1f | %.1f | %.1f | %.1f |%n", kind.getKey(), megabytes, heap, peak, factor, kept);
+          System.out.printf(
+              "| %s | %d | %.1f | %.1f | %.1f | %.1f |%n",
+              kind.getKey(), megabytes, heap, peak, factor, kept);
           bounded &= factor < WORST_FACTOR && kept < BUDGET_MIB;
         }
       }
@@ -88,7 +101,8 @@ final class Footprint {
     return Memory.settled();
   }
 
-  private static double growth(Memory before) throws IOException, InterruptedException, JMException {
+  private static double growth(Memory before)
+      throws IOException, InterruptedException, JMException {
     Memory now = trimmed();
     return now.heap() - before.heap() + now.resident() - before.resident();
   }

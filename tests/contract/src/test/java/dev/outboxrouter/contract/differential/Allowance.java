@@ -68,7 +68,9 @@ final class Allowance {
     } else if (change.operation().equals("u") && given.is("table.op.invalid.behavior", "fatal")) {
       dictate(Difference.FATAL_UPDATE, Outcome.FAILED);
     } else if (change.isEvent() && change.headerNames().contains(Change.OLD_KEY)) {
-      dictate(Difference.KEY_UPDATE, given.is("table.op.invalid.behavior", "fatal") ? Outcome.FAILED : Outcome.DROPPED);
+      dictate(
+          Difference.KEY_UPDATE,
+          given.is("table.op.invalid.behavior", "fatal") ? Outcome.FAILED : Outcome.DROPPED);
     } else if (change.isEvent()) {
       given.columnsRead().forEach(this::findBySpelling);
       given.columnsRead().filter(columns::containsKey).forEach(this::keepNull);
@@ -109,7 +111,8 @@ final class Allowance {
 
   private void restateDecimal(String name) {
     if (columns.get(name).value() instanceof Struct decimal) {
-      long number = VariableScaleDecimal.toLogical(decimal).getDecimalValue().orElseThrow().longValue();
+      long number =
+          VariableScaleDecimal.toLogical(decimal).getDecimalValue().orElseThrow().longValue();
       restate(Difference.VARIABLE_DECIMAL, name, Schema.INT64_SCHEMA, number);
     }
   }
@@ -141,7 +144,8 @@ final class Allowance {
         && (count < 0 || count == ColumnType.INFINITY)) {
       restate(Difference.TIME_OUT_OF_RANGE, name, millis, null);
     }
-    if (columns.get(name).schema().name() != null && columns.get(name).value() instanceof Long count) {
+    if (columns.get(name).schema().name() != null
+        && columns.get(name).value() instanceof Long count) {
       Instant time = exactTime(type, value, count);
       if (time.isAfter(Instant.now().plus(Duration.ofHours(1)))) {
         timeAhead = DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time.atOffset(ZoneOffset.UTC));
@@ -158,7 +162,9 @@ final class Allowance {
     if (MicroTimestamp.SCHEMA_NAME.equals(type)) {
       return Instant.EPOCH.plus(count, ChronoUnit.MICROS);
     }
-    return NanoTimestamp.SCHEMA_NAME.equals(type) ? Instant.EPOCH.plusNanos(count) : Instant.ofEpochMilli(count);
+    return NanoTimestamp.SCHEMA_NAME.equals(type)
+        ? Instant.EPOCH.plusNanos(count)
+        : Instant.ofEpochMilli(count);
   }
 
   private static long millis(Object time) {

@@ -90,7 +90,9 @@ enum ColumnType {
       case BIGINT -> dice.chance(0.05) ? 5_000_000_000L : (long) small;
       case DOUBLE -> small / 4.0;
       case DECIMAL -> BigDecimal.valueOf(second, 2);
-      case VARIABLE_DECIMAL -> VariableScaleDecimal.fromLogical(VariableScaleDecimal.schema(), BigDecimal.valueOf(small));
+      case VARIABLE_DECIMAL ->
+          VariableScaleDecimal.fromLogical(
+              VariableScaleDecimal.schema(), BigDecimal.valueOf(small));
       case TEXT_ARRAY -> List.of("x", "y").subList(0, dice.between(0, 2));
       case MILLIS, PLAIN_MILLIS -> time.toEpochMilli();
       case MICROS -> dice.chance(0.02) ? INFINITY : nanos / 1000;

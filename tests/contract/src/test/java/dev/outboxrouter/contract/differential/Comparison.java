@@ -81,13 +81,17 @@ final class Comparison {
           applied.isEmpty()
               ? theirs
               : Outcome.of(
-                  debezium.computeIfAbsent(allowance.options, Routers::debezium)::apply, restated).withHeader("outbox.event.time", allowance.timeAhead);
+                      debezium.computeIfAbsent(allowance.options, Routers::debezium)::apply,
+                      restated)
+                  .withHeader("outbox.event.time", allowance.timeAhead);
     }
     String mismatch = mismatch(ours, expected, allowance, options);
     if (mismatch != null && allowance.dictated == null && options.hasEnvelope()) {
       // A router that has seen no other record cannot have a stale schema.
       applied.add(Difference.STALE_SCHEMA);
-      expected = Outcome.of(Routers.debezium(allowance.options)::apply, restated).withHeader("outbox.event.time", allowance.timeAhead);
+      expected =
+          Outcome.of(Routers.debezium(allowance.options)::apply, restated)
+              .withHeader("outbox.event.time", allowance.timeAhead);
       mismatch = mismatch(ours, expected, allowance, options);
     }
     if (mismatch != null) {

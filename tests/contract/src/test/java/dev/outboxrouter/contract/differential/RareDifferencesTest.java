@@ -14,16 +14,24 @@ import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.Test;
 
-/** Both routers on the listed differences that generated rows are too small or too regular to meet. */
+/**
+ * Both routers on the listed differences that generated rows are too small or too regular to meet.
+ */
 @AgainstDebezium37
 class RareDifferencesTest {
   private static final String EXPAND = "table.expand.json.payload=true";
 
   @Test
   void outsizedSchemas() {
-    String wide = IntStream.range(0, 10_001).mapToObj(i -> "\"k" + i + "\":1").collect(joining(",", "{", "}"));
+    String wide =
+        IntStream.range(0, 10_001)
+            .mapToObj(i -> "\"k" + i + "\":1")
+            .collect(joining(",", "{", "}"));
     String deep = "{\"a\":".repeat(201) + "1" + "}".repeat(201);
-    String sparse = IntStream.range(0, 100).mapToObj(i -> "{\"k" + i + "\":1}").collect(joining(",", "{\"l\":[", "]}"));
+    String sparse =
+        IntStream.range(0, 100)
+            .mapToObj(i -> "{\"k" + i + "\":1}")
+            .collect(joining(",", "{\"l\":[", "]}"));
     for (String payload : new String[] {wide, deep, sparse}) {
       SourceRecord ours = Routers.route(Row.withPayload(payload), EXPAND);
 
@@ -39,8 +47,10 @@ class RareDifferencesTest {
     SourceRecord insert = Row.order().insert();
     insert.headers().addString("traceparent", "older");
 
-    assertThat(Wire.headers(Routers.route(insert, placement), "traceparent")).containsExactly("OrderPlaced");
-    assertThat(Wire.headers(debeziums(insert, placement), "traceparent")).containsExactly("older", "OrderPlaced");
+    assertThat(Wire.headers(Routers.route(insert, placement), "traceparent"))
+        .containsExactly("OrderPlaced");
+    assertThat(Wire.headers(debeziums(insert, placement), "traceparent"))
+        .containsExactly("older", "OrderPlaced");
   }
 
   @Test

@@ -53,7 +53,13 @@ final class Scenario {
     TIME("MILLIS MICROS NANOS ".repeat(5) + "ZONED ISO CONNECT_TIME PLAIN_MILLIS"),
     PARTITION("INTEGER ".repeat(14) + "SMALLINT BIGINT VARIABLE_DECIMAL"),
     VERSION("INTEGER ".repeat(10) + "SMALLINT BIGINT"),
-    EXTRA(String.join(" ", List.of(ColumnType.values()).stream().filter(type -> type != ColumnType.VARIABLE_DECIMAL).map(Enum::name).toList()));
+    EXTRA(
+        String.join(
+            " ",
+            List.of(ColumnType.values()).stream()
+                .filter(type -> type != ColumnType.VARIABLE_DECIMAL)
+                .map(Enum::name)
+                .toList()));
 
     private final String types;
 
@@ -116,7 +122,9 @@ final class Scenario {
         operation,
         tableSchemaName,
         row,
-        dice.chance(0.005) ? List.of(Change.OLD_KEY) : headers.subList(0, dice.between(0, headers.size())),
+        dice.chance(0.005)
+            ? List.of(Change.OLD_KEY)
+            : headers.subList(0, dice.between(0, headers.size())),
         dice.chance(0.02) ? null : 1_700_000_000_000L + dice.between(0, 999));
   }
 

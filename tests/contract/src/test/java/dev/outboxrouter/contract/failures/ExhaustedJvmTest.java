@@ -53,7 +53,8 @@ public class ExhaustedJvmTest {
   }
 
   /** Tries at each depth from the full stack upwards, and says whether the record was routed. */
-  private static boolean dive(Transformation<SourceRecord> router, SourceRecord insert, Throwable[] errors, int[] count) {
+  private static boolean dive(
+      Transformation<SourceRecord> router, SourceRecord insert, Throwable[] errors, int[] count) {
     try {
       if (dive(router, insert, errors, count)) {
         return true;

@@ -38,9 +38,15 @@ class NotOurFaultTest {
     SourceRecord nested = Row.order().with("extra", point, inner).flat();
     inner.put(new Field("x", 0, Schema.OPTIONAL_INT32_SCHEMA), null);
     SourceRecord unset = Row.order().with("extra", Schema.STRING_SCHEMA, null).flat();
-    try (var router = Routers.ours("table.input.format=row", "table.fields.additional.placement=extra:envelope")) {
-      assertThatThrownBy(() -> router.apply(unset)).isInstanceOf(DataException.class).hasMessageContaining("'extra'");
-      assertThatThrownBy(() -> router.apply(nested)).isInstanceOf(DataException.class).hasMessageContaining("\"x\"");
+    try (var router =
+        Routers.ours(
+            "table.input.format=row", "table.fields.additional.placement=extra:envelope")) {
+      assertThatThrownBy(() -> router.apply(unset))
+          .isInstanceOf(DataException.class)
+          .hasMessageContaining("'extra'");
+      assertThatThrownBy(() -> router.apply(nested))
+          .isInstanceOf(DataException.class)
+          .hasMessageContaining("\"x\"");
       assertThat(router.apply(Row.order().with("extra", 1).flat())).isNotNull();
     }
   }

@@ -132,11 +132,21 @@ class WordingTest {
         "too much backtracking",
         Row.order().with("aggregatetype", "a".repeat(200)).insert(),
         "route.topic.regex=(?<routedByValue>a|aa)+\\1b");
-    route("a partition that the topic lacks", Row.order().with("p", 7).insert(), PLACE + "p:partition", "route.partition.count=3");
-    route("a time ahead", Row.order().with("at", "2999-01-01T00:00:00Z").insert(), "table.field.event.timestamp=at");
+    route(
+        "a partition that the topic lacks",
+        Row.order().with("p", 7).insert(),
+        PLACE + "p:partition",
+        "route.partition.count=3");
+    route(
+        "a time ahead",
+        Row.order().with("at", "2999-01-01T00:00:00Z").insert(),
+        "table.field.event.timestamp=at");
     route("a large message", Row.withPayload("x".repeat(1 << 20)));
     route("a number as a string", Row.withPayload("[1e400]"), EXPAND);
-    route("a content type that is no media type", cloudEvent("'datacontenttype':'xyz'"), "cloudevents.mode=binary");
+    route(
+        "a content type that is no media type",
+        cloudEvent("'datacontenttype':'xyz'"),
+        "cloudevents.mode=binary");
     route("text that is no time", Row.order().insert(), "table.field.event.timestamp=type");
     route("a payload that is not UTF-8", Row.withPayload(new byte[] {-1}), "value.format=json");
     route("headers that are not JSON", Row.order().insert(), PLACE + "type:headers");

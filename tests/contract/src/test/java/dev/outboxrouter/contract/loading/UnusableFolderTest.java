@@ -1,7 +1,6 @@
 package dev.outboxrouter.contract.loading;
 
 import static dev.outboxrouter.contract.loading.SystemProperty.FOLDER;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.abort;
 

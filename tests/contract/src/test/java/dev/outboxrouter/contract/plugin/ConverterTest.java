@@ -48,7 +48,12 @@ class ConverterTest {
     assertThat(written(converter("delegate.converter.type.schemas.enable=true"), PRICE, VALUE))
         .startsWith("{\"schema\":")
         .contains("19.90");
-    assertThat(written(converter("delegate.converter.type=org.apache.kafka.connect.storage.StringConverter"), PRICE, VALUE))
+    assertThat(
+            written(
+                converter(
+                    "delegate.converter.type=org.apache.kafka.connect.storage.StringConverter"),
+                PRICE,
+                VALUE))
         .isEqualTo(VALUE.toString());
     assertThatThrownBy(() -> converter("delegate.converter.type=java.lang.String"))
         .isInstanceOf(ConfigException.class)

@@ -152,7 +152,8 @@ class LifecycleTest {
       Callable<Void> apply =
           () -> {
             while (done.getCount() > 0) {
-              assertThat(router.apply(Row.order().insert()).topic()).isEqualTo("outbox.event.Order");
+              assertThat(router.apply(Row.order().insert()).topic())
+                  .isEqualTo("outbox.event.Order");
             }
             return null;
           };

@@ -17,7 +17,9 @@ import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Expansion stays within twice its payload, and the router counts a message as the producer does. */
+/**
+ * Expansion stays within twice its payload, and the router counts a message as the producer does.
+ */
 class SizePropertyTest {
   private static final int CASES = Integer.getInteger("property.cases", 4_000) / 20;
   private static final String EXPAND = "table.expand.json.payload=true";
@@ -31,14 +33,17 @@ class SizePropertyTest {
     Dice dice = new Dice(Dice.SEED);
     int nearTheBound = 0;
     int schemaless = 0;
-    try (var router = Routers.ours(EXPAND, "table.json.payload.inexact.number.behavior=" + numberMode)) {
+    try (var router =
+        Routers.ours(EXPAND, "table.json.payload.inexact.number.behavior=" + numberMode)) {
       for (int i = 0; i < CASES; i++) {
         String payload = sparse(dice);
         SourceRecord event = router.apply(Row.withPayload(payload));
         int written = Wire.consumed(event, Wire.OUTBOX).value().length;
         int bound = 2 * payload.getBytes(UTF_8).length + (64 << 10);
 
-        assertThat(written).withFailMessage("%s became %d bytes", payload, written).isLessThanOrEqualTo(bound);
+        assertThat(written)
+            .withFailMessage("%s became %d bytes", payload, written)
+            .isLessThanOrEqualTo(bound);
         nearTheBound += written > bound / 2 ? 1 : 0;
         schemaless += event.valueSchema() == null ? 1 : 0;
       }
@@ -66,7 +71,9 @@ class SizePropertyTest {
       int size = producersSize(Routers.route(insert, options.split("\n")));
 
       assertThat(reasons(insert, options, size)).as(payload).isEmpty();
-      assertThat(reasons(insert, options, size - 1)).as(payload).containsExactly("message_too_large");
+      assertThat(reasons(insert, options, size - 1))
+          .as(payload)
+          .containsExactly("message_too_large");
     }
   }
 
@@ -81,8 +88,10 @@ class SizePropertyTest {
       int key = dice.between(1, keys);
       elements.add(
           switch (kind) {
-            case 0 -> dice.chance(0.01) ? "1." + "3".repeat(20) + "e" + dice.between(-900, 900) : "1";
-            case 1 -> dice.chance(0.8) ? "{}" : "{\"" + stem + key + "\":" + dice.pick("1", "2.5") + "}";
+            case 0 ->
+                dice.chance(0.01) ? "1." + "3".repeat(20) + "e" + dice.between(-900, 900) : "1";
+            case 1 ->
+                dice.chance(0.8) ? "{}" : "{\"" + stem + key + "\":" + dice.pick("1", "2.5") + "}";
             case 2 -> "{\"in\":[{\"" + stem + key + "\":null}]}";
             default -> "{\"" + stem + left + "\":" + json.value() + "}";
           });
