@@ -109,9 +109,8 @@ final class NativeRouter {
           lease.isAbandoned = true;
         }
       }
-      if (!leases.removeIf(SessionLease::endIfAbandoned)) {
-        LockSupport.parkNanos(50_000);
-      }
+      endAbandoned();
+      LockSupport.parkNanos(leases.isEmpty() ? 0 : 50_000);
     }
     origin.free();
     ALL.remove(this);
@@ -121,12 +120,21 @@ final class NativeRouter {
     boolean isCrowded = lease.session.wasTold(Status.CROWDED);
     if (lease.isAbandoned || lease.session.wasTold(Status.SPENT)) {
       lease.isAbandoned = true;
-      leases.removeIf(SessionLease::endIfAbandoned);
+      endAbandoned();
     } else {
       lease.giveBack();
     }
     if (isCrowded) {
       ALL.forEach(NativeRouter::weighIdleSessions);
+    }
+  }
+
+  /** Without a lambda, whose first use on a full stack would fail with an error of its own. */
+  private void endAbandoned() {
+    for (SessionLease lease : leases) {
+      if (lease.endIfAbandoned()) {
+        leases.remove(lease);
+      }
     }
   }
 
@@ -148,7 +156,7 @@ final class NativeRouter {
     if (closed) {
       return null;
     }
-    leases.removeIf(SessionLease::endIfAbandoned);
+    endAbandoned();
     NativeEndpoint endpoint = origin.sibling();
     try {
       SessionLease lease = new SessionLease(endpoint);

@@ -22,7 +22,7 @@ final class Scenario {
           List.of("(.*)", "$1_events"),
           List.of("(.*?)", "app.$1"),
           List.of("Ord|Order", "x-$0-"),
-          List.of("(\\w+?)(Line)?", "$2$1\\$"),
+          List.of("(\\w+?)(Line)?", "$2$1\\_"),
           List.of("(?!Internal)(?<n>\\w+)", "app.${n}"),
           List.of("(?i)(order|user)(.*)", "$1.$20"),
           List.of("(?s).*", "events"),

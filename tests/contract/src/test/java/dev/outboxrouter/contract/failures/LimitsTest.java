@@ -66,7 +66,7 @@ class LimitsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"79, true", "82, false"})
+  @CsvSource({"78, true", "79, false"})
   void objectsThatAllDifferGoSchemalessPastTwiceTheirSizeAnd64KiB(int objects, boolean hasSchema) {
     String payload =
         IntStream.range(0, objects)

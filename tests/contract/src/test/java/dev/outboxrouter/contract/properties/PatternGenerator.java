@@ -75,16 +75,16 @@ final class PatternGenerator {
 
   /** A replacement that shows every group, and now and then has an odd or illegal piece. */
   String replacement() {
-    StringBuilder replacement = new StringBuilder("<$0");
+    StringBuilder replacement = new StringBuilder("-$0");
     for (int group = 1; group <= groups; group++) {
-      replacement.append("|$").append(group).append(dice.pick("", "", "_x", "0"));
+      replacement.append(".$").append(group).append(dice.pick("", "", "_x", "0"));
     }
-    groupNames.forEach(name -> replacement.append("|${").append(name).append('}'));
+    groupNames.forEach(name -> replacement.append(".${").append(name).append('}'));
     if (dice.chance(0.2)) {
       replacement.append(
           dice.pick("\\$1", "\\\\", "\\a", "$00", "{0}", "é", "$9", "$x", "${no}", "$$"));
     }
-    return replacement.append('>').toString();
+    return replacement.append('_').toString();
   }
 
   private Piece alternatives(int depth) {

@@ -55,7 +55,7 @@ class RegexPropertyTest {
       String pattern = repetitions(2) + dice.pick("", "(?!x)");
       String groups =
           IntStream.rangeClosed(0, Pattern.compile(pattern).matcher("").groupCount())
-              .mapToObj(group -> "<$" + group + ">")
+              .mapToObj(group -> "-$" + group + "_")
               .collect(Collectors.joining());
       compare(
           pattern,
@@ -76,7 +76,7 @@ class RegexPropertyTest {
       compare(
           dice.repeat(1, 7, () -> dice.pick(syntax)),
           dice.chance(0.8)
-              ? "<$0>"
+              ? "-$0_"
               : dice.repeat(1, 4, () -> dice.pick("$", "\\", "{", "}", "0", "1", "a")),
           Stream.generate(() -> dice.repeat(0, 3, () -> dice.pick(syntax))).limit(VALUES).toList());
     }
@@ -130,7 +130,7 @@ class RegexPropertyTest {
           (?:a([0-9])+)+ a12a3
           """)
   void knownTrapsAgreeWithJavaOrAreRefused(String pattern, String value) {
-    compare(pattern, "<$1>", List.of(value));
+    compare(pattern, "-$1_", List.of(value));
   }
 
   @Test

@@ -27,7 +27,7 @@ public enum BadRow {
   BINARY_DATA("cloudevents.mode=binary"),
   INVALID_MESSAGE("route.message.prefix=outbox"),
   NON_TRANSACTIONAL_MESSAGE("route.message.prefix=outbox"),
-  UNSET_COLUMN("table.fields.additional.placement=meta:envelope"),
+  UNSET_COLUMN("table.input.format=row", "table.fields.additional.placement=meta:envelope"),
   MESSAGE_TOO_LARGE("route.max.message.bytes=1000"),
   NULL_KEY("route.key=${column:aggregateid}${column:shard}");
 
@@ -80,7 +80,7 @@ public enum BadRow {
       case BINARY_DATA ->
           payload(
               "{'specversion': '1.0', 'id': '%s', 'source': '/s', 'type': 'T', 'data_base64': 'AP8='}");
-      case UNSET_COLUMN -> secretRow().with("meta", Schema.STRING_SCHEMA, null).insert();
+      case UNSET_COLUMN -> secretRow().with("meta", Schema.STRING_SCHEMA, null).flat();
       case MESSAGE_TOO_LARGE -> payload("%s".repeat(200));
       case NULL_KEY -> row("shard", null);
       case INVALID_MESSAGE -> Captured.message(SECRET);
