@@ -26,7 +26,9 @@ class MongoOutboxRouterTest {
     try (var ours = Documents.ours(Map.of());
         var theirs = Documents.debezium(Map.of())) {
       ConfigDef definition = ours.config();
-      assertThat(theirs.config().names()).map(name -> name.replace("table.op.", "collection.op.")).isSubsetOf(definition.names());
+      assertThat(theirs.config().names())
+          .map(name -> name.replace("table.op.", "collection.op."))
+          .isSubsetOf(definition.names());
       assertThat(definition.names()).doesNotContain("table.field.event.id", "table.input.format");
       assertThat(definition.defaultValues()).containsEntry("collection.field.event.id", "_id");
     }
