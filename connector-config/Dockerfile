@@ -1,6 +1,8 @@
 # After `make release`, from the project's root:
 #   docker build --file connector-config/Dockerfile --tag outbox-connect dist
-FROM quay.io/debezium/connect:3.6
+# Debezium 3.6 loses rows on a restart: see docs/installing.md before you choose another version.
+ARG DEBEZIUM_VERSION=3.7
+FROM quay.io/debezium/connect:${DEBEZIUM_VERSION}
 
 # The worker's user must own the folder: with ENABLE_OTEL=true the image links jars into it.
 COPY --chown=kafka:kafka outbox-router.jar outbox-router.jar.sha256 /kafka/connect/outbox-router/

@@ -3,7 +3,7 @@
 set -euo pipefail
 source release/tools.sh
 
-# `make test` covers JDK 17, Kafka 4.3 and Debezium 3.7. The last line is the Debezium image's pair.
+# `make test` covers JDK 17, Kafka 4.3 and Debezium 3.7.
 combinations=(
   "17 3.9.2 3.6.1.Final"
   "25 4.4.0 3.7.1.Final"

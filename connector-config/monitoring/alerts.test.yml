@@ -3,38 +3,63 @@
 rule_files: [alerts.yml]
 
 tests:
-  - name: a failed or vanished task alerts, and one that moved to another worker does not
+  - name: a failed task alerts, and one that moved to another worker or was deleted does not
     interval: 1m
     input_series:
-      - series: kafka_connect_task_status{instance="a", connector="failed", task="0", status="failed"}
+      - {series: 'kafka_connect_since_group_heartbeat_seconds{instance="a"}', values: 1x9 stale}
+      - {series: 'kafka_connect_since_group_heartbeat_seconds{instance="b"}', values: 1x30}
+      - series: kafka_connect_task_status{instance="b", connector="failed", task="0", status="failed"}
         values: 1x30
-      - series: kafka_connect_task_status{instance="a", connector="vanished", task="0", status="running"}
-        values: 1x9 stale
+      - series: kafka_connect_task_status{instance="a", connector="deleted", task="0", status="running"}
+        values: 1x5 stale
       - series: kafka_connect_task_status{instance="a", connector="moved", task="0", status="running"}
         values: 1x9 stale
       - series: kafka_connect_task_status{instance="b", connector="moved", task="0", status="running"}
-        values: _x12 1x18
+        values: _x15 1x15
     alert_rule_test:
       - {alertname: OutboxTaskNotRunning, eval_time: 4m}
       - alertname: OutboxTaskNotRunning
         eval_time: 30m
         exp_alerts:
-          - exp_labels: {severity: critical, connector: failed, task: "0"}
-            exp_annotations: {summary: Task 0 of failed is not running.}
-          - exp_labels: {severity: critical, connector: vanished, task: "0"}
-            exp_annotations: {summary: Task 0 of vanished is not running.}
+          - exp_labels: {severity: critical, connector: failed}
+            exp_annotations: {summary: The connector failed or its task is not running.}
 
-  - name: a lasting loss of the database alerts, and a short one does not
+  - name: a task that vanished with its whole cluster alerts, whatever other clusters do
     interval: 1m
     input_series:
-      - {series: 'debezium_connected{server="lost"}', values: 1 0+0x20}
-      - {series: 'debezium_connected{server="back"}', values: 1x9 0+0x4 1x6}
+      - {series: 'kafka_connect_since_group_heartbeat_seconds{job="down"}', values: 1x9 stale}
+      - {series: 'kafka_connect_since_group_heartbeat_seconds{job="other"}', values: 1x30}
+      - series: kafka_connect_task_status{job="down", connector="orders", task="0", status="running"}
+        values: 1x9 stale
     alert_rule_test:
+      - {alertname: OutboxTaskNotRunning, eval_time: 14m}
+      - alertname: OutboxTaskNotRunning
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {severity: critical, job: down, connector: orders}
+            exp_annotations: {summary: The connector orders or its task is not running.}
+
+  - name: a lasting loss of the database alerts, and a short one or a deletion does not
+    interval: 1m
+    input_series:
+      - {series: 'debezium_connected{server="lost"}', values: 1 1 stale}
+      - {series: 'debezium_heartbeats_total{connector="restarted since", server="lost"}', values: 1 2 stale}
+      - {series: 'kafka_connect_task_status{connector="restarted since", status="running"}', values: 1x20}
+      - {series: 'debezium_connected{server="no-heartbeats"}', values: 1 1 stale}
+      - {series: 'kafka_connect_task_status{connector="no-heartbeats", status="running"}', values: 1x20}
+      - {series: 'debezium_connected{server="back"}', values: 1x7 stale _x3 1x8}
+      - {series: 'kafka_connect_task_status{connector="back", status="running"}', values: 1x20}
+      - {series: 'debezium_connected{server="deleted"}', values: 1 1 stale}
+      - {series: 'kafka_connect_task_status{connector="deleted", status="running"}', values: 1 1 stale}
+    alert_rule_test:
+      - {alertname: OutboxDatabaseDisconnected, eval_time: 11m}
       - alertname: OutboxDatabaseDisconnected
         eval_time: 14m
         exp_alerts:
           - exp_labels: {severity: critical, server: lost}
             exp_annotations: {summary: The connector of lost is not reading the database's log.}
+          - exp_labels: {severity: critical, server: no-heartbeats}
+            exp_annotations: {summary: The connector of no-heartbeats is not reading the database's log.}
 
   - name: lag alerts when 2% of events are late, and not for 0.5% or no events
     interval: 1m

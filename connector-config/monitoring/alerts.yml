@@ -1,22 +1,47 @@
-# Prometheus alert rules. docs/operations.md gives the remedy for each.
+# Prometheus alert rules. docs/runbook.md gives the remedy for each.
 #
 # increase() misses what a counter counted before its first scrape, as when a task meets a bad row
 # right after it starts. The `unless ... offset` clauses catch that.
 groups:
   - name: outbox-router
     rules:
-      # A task's metrics vanish with its worker, so the rule remembers which tasks there were.
+      # A task that is gone was deleted, unless its whole cluster is down or has lost Kafka: any
+      # other worker would have taken it over. So give each Connect cluster a `job` of its own.
       - alert: OutboxTaskNotRunning
         expr: |
-          group by (job, connector, task) (last_over_time(kafka_connect_task_status[6h]))
-          unless on (job, connector, task) kafka_connect_task_status{status="running"}
+          group by (job, connector) (
+            kafka_connect_connector_status{status!="running"}
+            or (
+              kafka_connect_task_status
+              unless on (job, connector, task) kafka_connect_task_status{status="running"}
+            )
+            or (
+              last_over_time(kafka_connect_task_status[6h])
+              unless on (job) (0 <= kafka_connect_since_group_heartbeat_seconds < 60)
+            )
+          )
         for: 5m
         labels: {severity: critical}
         annotations:
-          summary: Task {{ $labels.task }} of {{ $labels.connector }} is not running.
+          summary: The connector {{ $labels.connector }} or its task is not running.
 
+      # While Debezium waits to reconnect, its task is `running` and its own metrics are gone. The
+      # task's `server` is known from its heartbeats, past heartbeats, or else by having its name.
       - alert: OutboxDatabaseDisconnected
-        expr: max by (job, server) (debezium_connected) == 0
+        expr: |
+          group by (job, server) (
+            debezium_connected
+            or (
+              (
+                debezium_heartbeats_total
+                or on (job, connector) last_over_time(debezium_heartbeats_total[6h])
+                or on (job, connector)
+                  label_replace(last_over_time(debezium_connected[6h]), "connector", "$1", "server", "(.*)")
+              )
+              and on (job, connector) kafka_connect_task_status{status="running"}
+            )
+          )
+          unless on (job, server) debezium_connected == 1
         for: 10m
         labels: {severity: critical}
         annotations:

@@ -5,10 +5,13 @@
 lowercaseOutputName: true
 includeObjectNames:
   - dev.outboxrouter:type=OutboxRouter,*
+  - kafka.connect:type=connect-coordinator-metrics,*
+  - kafka.connect:type=connector-metrics,*
   - kafka.connect:type=connector-task-metrics,*
   - kafka.connect:type=source-task-metrics,*
   - kafka.connect:type=task-error-metrics,*
   - kafka.producer:type=producer-metrics,*
+  - kafka.producer:type=producer-topic-metrics,topic=__debezium-heartbeat*,*
   - debezium.*:type=connector-metrics,context=streaming,*
 
 rules:
@@ -73,6 +76,16 @@ rules:
     labels: *router
 
   # Kafka Connect and the producers of its source tasks.
+  - pattern: '^kafka\.connect<type=connect-coordinator-metrics, .*><>last-heartbeat-seconds-ago:'
+    name: kafka_connect_since_group_heartbeat_seconds
+    help: Time since the worker last reported to its group in Kafka; negative before the first time.
+    type: GAUGE
+  - pattern: '^kafka\.connect<type=connector-metrics, connector="?(.+?)"?><>status: (\w+)'
+    name: kafka_connect_connector_status
+    help: The state of a connector, in the label.
+    type: GAUGE
+    value: 1
+    labels: {connector: $1, status: $2}
   - pattern: '^kafka\.connect<type=connector-task-metrics, connector="?(.+?)"?, task=(\d+)><>status: (\w+)'
     name: kafka_connect_task_status
     help: The state of a task, in the label.
@@ -100,7 +113,12 @@ rules:
     type: COUNTER
     labels: *task
 
-  # Debezium, which names a connector by its `topic.prefix`.
+  # Debezium, which names a connector by its `topic.prefix`. Only its heartbeats show both names.
+  - pattern: '^kafka\.producer<type=producer-topic-metrics, client-id="?connector-producer-(.+)-(\d+)"?, topic=__debezium-heartbeat\.([^,>]+)><>record-send-total:'
+    name: debezium_heartbeats_total
+    help: Heartbeats sent to Kafka.
+    type: COUNTER
+    labels: {connector: $1, task: $2, server: $3}
   - pattern: '^debezium\.\w+<.*?, server=([^,>]+).*?><>Connected:'
     name: debezium_connected
     help: Whether the connector is reading the database's log.

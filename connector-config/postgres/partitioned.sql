@@ -1,3 +1,5 @@
+BEGIN;
+
 -- One partition a day. Dropping a partition leaves no dead rows and writes almost no WAL.
 CREATE TABLE outbox_log (
     id            uuid NOT NULL DEFAULT gen_random_uuid(),
@@ -6,6 +8,7 @@ CREATE TABLE outbox_log (
     type          varchar(255) NOT NULL,
     payload       jsonb NOT NULL,
     occurred_at   timestamptz NOT NULL DEFAULT clock_timestamp(),
+    seq           bigint GENERATED ALWAYS AS IDENTITY,
     PRIMARY KEY (id, occurred_at)
 ) PARTITION BY RANGE (occurred_at);
 
@@ -47,3 +50,8 @@ CALL rotate_outbox_log();
 -- Changes carry the name of the root table, whichever partition holds the row.
 CREATE PUBLICATION outbox_log FOR TABLE outbox_log WITH (publish_via_partition_root = true);
 GRANT SELECT ON outbox_log TO outbox_connector;
+
+COMMIT;
+
+-- From here on no event is missed. The slot holds back WAL until the connector reads it.
+SELECT pg_create_logical_replication_slot('outbox_log', 'pgoutput');

@@ -11,6 +11,7 @@
 
   <properties>
     <checkout>${project.basedir}/../..</checkout>
+    <connector.config>${checkout}/connector-config</connector.config>
     <router.jar>${checkout}/dist/outbox-router.jar</router.jar>
     <worker.java>${java.home}/bin/java</worker.java>
     <!-- Versions are part of the folder names, so that switching them never mixes jars. -->

@@ -7,7 +7,6 @@ import dev.outboxrouter.testbed.Message;
 import dev.outboxrouter.testbed.Postgres;
 import dev.outboxrouter.testbed.TestBed;
 import dev.outboxrouter.testbed.Topics;
-import dev.outboxrouter.testbed.Wait;
 import dev.outboxrouter.testbed.Worker;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -62,7 +61,7 @@ final class Backlog {
     database.execute(TABLE);
     database.execute("SELECT pg_create_logical_replication_slot('backlog', 'pgoutput')");
     database.execute(FILL.formatted(rows));
-    // Or autovacuum and the checkpointer would do this work during some drain.
+    // Or the first reader and the checkpointer would do this work during some drain.
     database.execute("VACUUM ANALYZE outbox");
     database.execute("CHECKPOINT");
     worker = bed.worker();
@@ -89,7 +88,7 @@ final class Backlog {
       requireOrder(topics.tail(topic, 1).get(0));
     }
     topics.delete(topic);
-    dropSlot(name);
+    postgres.dropSlot(name);
 
     double drained = (double) (last.rows - first.rows);
     if (drained < rows / 2.0) {
@@ -126,13 +125,5 @@ final class Backlog {
     if (!message.json().path("orderId").asText().equals(message.key())) {
       throw new IllegalStateException("This is no routed order:\n" + message);
     }
-  }
-
-  private void dropSlot(String name) {
-    String dropIfIdle =
-        """
-        SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots
-        WHERE slot_name = ? AND NOT active""";
-    Wait.until("the slot to be free", () -> !database.query(dropIfIdle, name).isEmpty());
   }
 }

@@ -23,23 +23,45 @@ public final class Drill {
   private final Pipeline pipeline;
   private final Workload workload = new Workload();
 
-  private Drill(TestBed bed) throws Exception {
+  record Result(Mode mode, Reconciliation rows, boolean neighbourUndisturbed) {
+    boolean passed() {
+      return rows.passed()
+          && neighbourUndisturbed
+          && (mode == Mode.AT_LEAST_ONCE || rows.duplicated() == 0);
+    }
+
+    String report() {
+      return "%s%nneighbour      %s%n%s: %s"
+          .formatted(
+              rows.report(),
+              neighbourUndisturbed ? "undisturbed" : "failed",
+              mode,
+              passed() ? "PASSED" : "FAILED");
+    }
+  }
+
+  private Drill(TestBed bed, Mode mode) throws Exception {
     this.bed = bed;
-    shop = bed.postgres().createDatabase("orders");
+    pipeline = new Pipeline(bed, mode);
+    shop = pipeline.database();
     writer = new OutboxWriter(shop);
-    pipeline = new Pipeline(bed, shop);
   }
 
   public static void main(String[] arguments) throws Exception {
-    Reconciliation result = run(Integer.parseInt(arguments[0]));
-    System.out.printf("%n%s%n", result.report());
-    System.exit(result.passed() ? 0 : 1);
+    boolean passed = true;
+    for (Mode mode : Mode.values()) {
+      Result result = run(mode, Integer.parseInt(arguments[0]));
+      System.out.printf("%n%s%n%n", result.report());
+      passed &= result.passed();
+    }
+    System.exit(passed ? 0 : 1);
   }
 
-  static Reconciliation run(int events) throws Exception {
-    System.out.println("Starting PostgreSQL, a broker and a Connect worker");
+  static Result run(Mode mode, int events) throws Exception {
+    System.out.println(mode + ": starting PostgreSQL, a broker and a Connect worker");
     try (TestBed bed = TestBed.create()) {
-      return new Drill(bed).rehearse(events);
+      var drill = new Drill(bed, mode);
+      return new Result(mode, drill.rehearse(events), drill.pipeline.neighbourIsUndisturbed());
     }
   }
 
@@ -50,7 +72,9 @@ public final class Drill {
 
     List<Fault> faults = pipeline.faults();
     int share = events / (faults.size() + 1);
-    writer.write(workload.next(events - faults.size() * share - 1), Duration.ZERO);
+    List<Transaction> backlog = workload.next(events - faults.size() * share - 1);
+    System.out.println("Stopping the task during its first start, behind a backlog");
+    pipeline.interruptFirstStart(() -> writer.write(backlog, Duration.ZERO));
     settle();
     for (Fault fault : faults) {
       strikeDuring(workload.next(share - 1), fault);
@@ -85,7 +109,7 @@ public final class Drill {
             () ->
                 (writer.committedRows() - rowsBefore)
                     - (pipeline.messagesInKafka() - messagesBefore),
-            rows -> rows > 0);
+            rows -> rows > 0 || writing.isDone());
     System.out.printf(
         "%s: %d rows committed, %d in flight%n", fault.name(), writer.committedRows(), inFlight);
     fault.strike().run();

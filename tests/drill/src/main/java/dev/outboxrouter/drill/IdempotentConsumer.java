@@ -41,6 +41,7 @@ final class IdempotentConsumer implements AutoCloseable {
             Map.entry("bootstrap.servers", brokers),
             Map.entry("group.id", database.name()),
             Map.entry("auto.offset.reset", "earliest"),
+            Map.entry("isolation.level", "read_committed"),
             Map.entry("enable.auto.commit", false));
     kafka = new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     kafka.subscribe(List.of(topic));

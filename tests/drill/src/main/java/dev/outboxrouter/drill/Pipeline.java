@@ -1,22 +1,24 @@
 package dev.outboxrouter.drill;
 
+import dev.outboxrouter.testbed.ConnectApi;
 import dev.outboxrouter.testbed.Database;
+import dev.outboxrouter.testbed.DecodingStall;
+import dev.outboxrouter.testbed.Deployment;
+import dev.outboxrouter.testbed.Neighbour;
+import dev.outboxrouter.testbed.SetUp;
 import dev.outboxrouter.testbed.TestBed;
 import dev.outboxrouter.testbed.Wait;
+import dev.outboxrouter.testbed.Worker;
+import dev.outboxrouter.testbed.WorkerOptions;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ExecutionException;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.NewTopic;
 
-/** The connector and topics between the outbox and its consumer, and the ways to break them. */
+/** The default set-up between the outbox and its consumer, and the ways to break it. */
 final class Pipeline {
   static final String EVENTS = "outbox.event." + Workload.ROUTE;
-  static final String DEAD_LETTERS = "outbox.dead";
-
-  private static final String CONNECTOR = "drill";
+  static final String DEAD_LETTERS = "outbox.dead-letters";
 
   interface Strike {
     void run() throws Exception;
@@ -25,53 +27,81 @@ final class Pipeline {
   record Fault(String name, Strike strike) {}
 
   private final TestBed bed;
-  private final Database database;
+  private final Mode mode;
+  private final Worker worker;
+  private final ConnectApi api;
+  private final Deployment outbox;
+  private final Neighbour neighbour;
 
-  Pipeline(TestBed bed, Database database)
-      throws IOException, ExecutionException, InterruptedException {
+  Pipeline(TestBed bed, Mode mode) throws IOException, SQLException {
     this.bed = bed;
-    this.database = database;
-    try (Admin admin = Admin.create(Map.of("bootstrap.servers", bed.broker().address()))) {
-      admin.createTopics(List.of(new NewTopic(EVENTS, 4, (short) 1))).all().get();
+    this.mode = mode;
+    var options = new WorkerOptions();
+    if (mode == Mode.EXACTLY_ONCE) {
+      options.setting("exactly.once.source.support", "enabled");
     }
-    Map<String, String> config = bed.postgres().connectorConfig(database);
-    config.put("transforms", "outbox");
-    config.put("transforms.outbox.type", "dev.outboxrouter.OutboxRouter");
-    config.put("transforms.outbox.value.format", "json");
-    config.put("transforms.outbox.route.dead.letter.topic", DEAD_LETTERS);
-    config.put("value.converter", "org.apache.kafka.connect.storage.StringConverter");
-    config.put("snapshot.select.statement.overrides", "public.outbox");
-    config.put(
-        "snapshot.select.statement.overrides.public.outbox",
-        "SELECT * FROM public.outbox ORDER BY seq");
-    config.put("retriable.restart.connector.wait.ms", "1000");
-    // Debezium's default, at which committed rows are nearly always waiting in its queue.
-    config.remove("poll.interval.ms");
-    bed.worker().api().put(CONNECTOR, config);
-    bed.postgres().awaitStreaming(database.name());
+    worker = bed.startWorker(options);
+    api = worker.api();
+    bed.topics().create(EVENTS, 4);
+    outbox = new Deployment(bed, api, SetUp.DEFAULT_COLUMNS);
+    if (mode == Mode.EXACTLY_ONCE) {
+      outbox.config.put("exactly.once.support", "required");
+    }
+    // So that the table takes bad rows, and keeps each payload's text.
+    database()
+        .execute("ALTER TABLE outbox ALTER aggregatetype DROP NOT NULL, ALTER payload TYPE text");
+    neighbour = new Neighbour(bed, api, outbox);
   }
 
-  /** The snapshot comes first, because it would deliver again whatever an earlier fault lost. */
+  Database database() {
+    return outbox.database;
+  }
+
+  /** Starts the connector behind a backlog, and stops it before it has reached any of that. */
+  void interruptFirstStart(Strike writeBacklog) throws Exception {
+    bed.postgres().writeUnrelatedWal(180);
+    var stall =
+        new DecodingStall(
+            database(),
+            () -> {
+              writeBacklog.run();
+              // Or the later snapshot would deliver whatever is lost here.
+              database().execute("DELETE FROM outbox");
+            });
+    try (stall) {
+      outbox.start();
+      api.stop(outbox.name);
+    }
+    api.resume(outbox.name);
+  }
+
   List<Fault> faults() {
-    return List.of(
-        new Fault("Deleting the offsets for a new snapshot", this::snapshotAgain),
-        new Fault("Killing the worker with SIGKILL", this::killWorker),
-        new Fault("Restarting the broker", () -> bed.broker().restart()),
-        new Fault("Crashing and restarting the database", () -> bed.postgres().restart()));
+    var faults = new ArrayList<Fault>();
+    // First, because it would deliver again whatever an earlier fault lost. In exactly-once mode
+    // it is left out: repeating rows is its purpose.
+    if (mode == Mode.AT_LEAST_ONCE) {
+      faults.add(new Fault("Deleting the offsets for a new snapshot", this::snapshotAgain));
+    }
+    faults.add(new Fault("Killing the worker with SIGKILL", this::killWorker));
+    faults.add(new Fault("Restarting the broker", () -> bed.broker().restart()));
+    faults.add(new Fault("Crashing and restarting the database", () -> bed.postgres().restart()));
+    return faults;
   }
 
   private void snapshotAgain() throws IOException, SQLException {
-    bed.worker().api().stop(CONNECTOR);
-    bed.worker().api().deleteOffsets(CONNECTOR);
+    api.stop(outbox.name);
+    api.deleteOffsets(outbox.name);
     // Shuffles the table, as reused space does in time, so that only ORDER BY gives the sequence.
-    database.execute("CLUSTER outbox USING outbox_pkey");
-    bed.worker().api().resume(CONNECTOR);
-    bed.postgres().awaitStreaming(database.name());
+    database().execute("CLUSTER outbox USING outbox_pkey");
+    outbox.config.put("snapshot.mode", "initial");
+    outbox.submit();
+    api.resume(outbox.name);
+    bed.postgres().awaitStreaming(outbox.name);
   }
 
   private void killWorker() throws IOException {
-    bed.worker().kill();
-    bed.worker().start();
+    worker.kill();
+    worker.start();
   }
 
   long messagesInKafka() throws IOException {
@@ -82,7 +112,11 @@ final class Pipeline {
   void awaitOffsetPast(long position) {
     Wait.until(
         "the connector to pass the log position " + position,
-        () -> bed.worker().api().offset(CONNECTOR),
-        offset -> !offset.has("snapshot") && offset.path("lsn").asLong() >= position);
+        () -> api.offset(outbox.name),
+        offset -> offset.path("lsn_proc").asLong() >= position);
+  }
+
+  boolean neighbourIsUndisturbed() throws SQLException {
+    return neighbour.isUndisturbed();
   }
 }

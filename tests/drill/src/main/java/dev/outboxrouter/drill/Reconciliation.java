@@ -69,7 +69,7 @@ record Reconciliation(
     return late;
   }
 
-  /** Duplicates are allowed: delivery is at least once. */
+  /** Whether duplicates are allowed depends on the mode, so they do not count here. */
   boolean passed() {
     return lost == 0
         && phantom == 0
@@ -86,17 +86,8 @@ record Reconciliation(
         duplicated     %7d  in Kafka, before deduplication
         out of order   %7d  within an aggregate, after deduplication
         applied once   %7d
-        dead-lettered  %7d  of %d bad rows
-        %s"""
+        dead-lettered  %7d  of %d bad rows"""
         .formatted(
-            committed,
-            lost,
-            phantom,
-            duplicated,
-            outOfOrder,
-            appliedOnce,
-            deadLettered,
-            badRows,
-            passed() ? "PASSED" : "FAILED");
+            committed, lost, phantom, duplicated, outOfOrder, appliedOnce, deadLettered, badRows);
   }
 }

@@ -16,7 +16,14 @@ final class Workload {
 
   record Row(String route, Event event) {}
 
-  record Transaction(List<Row> rows, boolean commits) {}
+  /** How rows are written. Those of a COPY share their positions in the WAL. */
+  enum Style {
+    ROW_BY_ROW,
+    MULTI_ROW_INSERT,
+    COPY
+  }
+
+  record Transaction(List<Row> rows, Style style, boolean commits) {}
 
   private final Random random = new Random(1);
   private final List<Event> events = new ArrayList<>();
@@ -44,7 +51,8 @@ final class Workload {
           badRowIds.add(bad.event().id());
         }
       }
-      planned.add(new Transaction(rows, commits));
+      Style style = Style.values()[random.nextInt(Style.values().length)];
+      planned.add(new Transaction(rows, style, commits));
     }
     return planned;
   }

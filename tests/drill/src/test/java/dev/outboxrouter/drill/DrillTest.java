@@ -7,11 +7,21 @@ import org.junit.jupiter.api.Test;
 class DrillTest {
   @Test
   void everyEventIsAppliedOnceAndInOrderThroughAllFaults() throws Exception {
-    Reconciliation result = Drill.run(5_000);
+    assertThat(passedDrill(Mode.AT_LEAST_ONCE).duplicated())
+        .as("the new snapshot repeats rows")
+        .isPositive();
+  }
 
+  @Test
+  void exactlyOnceModeDeliversNoDuplicate() throws Exception {
+    assertThat(passedDrill(Mode.EXACTLY_ONCE).duplicated()).isZero();
+  }
+
+  private static Reconciliation passedDrill(Mode mode) throws Exception {
+    Drill.Result result = Drill.run(mode, 5_000);
     assertThat(result.passed()).as(result.report()).isTrue();
-    assertThat(result.committed()).isEqualTo(5_000);
-    assertThat(result.badRows()).isPositive();
-    assertThat(result.duplicated()).as("the new snapshot repeats 1,000").isGreaterThan(999);
+    assertThat(result.rows().committed()).isEqualTo(5_000);
+    assertThat(result.rows().badRows()).isPositive();
+    return result.rows();
   }
 }

@@ -3,7 +3,6 @@ package dev.outboxrouter.monitoring;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.outboxrouter.monitoring.Scrape.Sample;
-import dev.outboxrouter.testbed.Artifacts;
 import dev.outboxrouter.testbed.Database;
 import dev.outboxrouter.testbed.Json;
 import dev.outboxrouter.testbed.Ports;
@@ -43,15 +42,13 @@ class ExporterTest {
     start = Instant.now();
     TestBed bed = TestBed.shared();
     String address = Ports.LOOPBACK + ":" + Ports.free();
-    String agent =
-        "-javaagent:%s=%s:%s"
-            .formatted(Artifacts.JMX_EXPORTER, address, Queries.FOLDER.resolve("jmx-exporter.yml"));
     Database database = bed.postgres().createDatabase("monitored");
     database.execute(
         """
         CREATE TABLE outbox (
           id serial PRIMARY KEY, aggregatetype text, aggregateid text, type text, payload text)""");
     Map<String, String> config = bed.postgres().connectorConfig(database);
+    config.put("heartbeat.interval.ms", "500");
     config.put("errors.tolerance", "all");
     config.put("transforms", "outbox");
     config.put("transforms.outbox.type", "dev.outboxrouter.OutboxRouter");
@@ -60,7 +57,7 @@ class ExporterTest {
     config.put("transforms.outbox.route.topic.replacement", "monitored.${routedByValue}");
     config.put("transforms.outbox.route.dead.letter.topic", "monitored.dead");
 
-    try (Worker worker = bed.startWorker(new WorkerOptions().jvmArguments(agent))) {
+    try (Worker worker = bed.startWorker(new WorkerOptions().exporter(address))) {
       worker.api().create(Json.of(Map.of("name", CONNECTOR, "config", config)).toString());
       bed.postgres().awaitStreaming(database.name());
       for (String type : EVENT_TYPES) {
@@ -74,6 +71,7 @@ class ExporterTest {
       insert(database, "Note", "TooLargeForKafka", "{\"a\":\"%s\"}".formatted("x".repeat(2 << 20)));
       insert(database, "Last", "Last", "{}");
       bed.topics().await("monitored.Last", 1);
+      bed.topics().await("__debezium-heartbeat.monitored", 1);
       scrape =
           Wait.until(
               "Connect to finish its records",

@@ -3,14 +3,12 @@ package dev.outboxrouter.monitoring;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.outboxrouter.testbed.Artifacts;
 import dev.outboxrouter.testbed.Installed;
 import dev.outboxrouter.testbed.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,11 +18,7 @@ class PromtoolTest {
 
   @BeforeAll
   static void findPromtool() {
-    promtool =
-        Installed.orSkip(
-            Optional.of(Artifacts.CHECKOUT.resolve(".tools/promtool")).filter(Files::isExecutable),
-            "The tests of the alert rules and the dashboard's queries did not run: "
-                + "put promtool on the PATH and run make promtool.");
+    promtool = Installed.prometheus("promtool");
   }
 
   @Test

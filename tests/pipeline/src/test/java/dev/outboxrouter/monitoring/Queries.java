@@ -14,10 +14,10 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /** The PromQL in the shipped alerts and dashboard. */
 final class Queries {
-  static final Path FOLDER = Artifacts.CHECKOUT.resolve("connector-config/monitoring");
+  static final Path FOLDER = Artifacts.CONNECTOR_CONFIG.resolve("monitoring");
 
   private static final Pattern LABELS_AND_RANGES =
-      Pattern.compile("\\{.*?}|\\[.*?]|\\b(by|on) \\(.*?\\)");
+      Pattern.compile("\\{.*?}|\".*?\"|\\[.*?]|\\b(by|on) \\(.*?\\)");
   private static final Pattern NAME_OF_NO_FUNCTION = Pattern.compile("\\b[a-z]+_\\w++(?!\\()");
 
   private Queries() {}

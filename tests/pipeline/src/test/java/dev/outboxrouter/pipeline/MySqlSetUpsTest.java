@@ -11,7 +11,6 @@ import dev.outboxrouter.testbed.TestBed;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
@@ -23,6 +22,7 @@ class MySqlSetUpsTest extends OnSharedBed {
       "The MySQL set-ups (expanded, structured and binary CloudEvents) were NOT TESTED:"
           + " put MySQL 8's mysqld, or micromamba to install it, on the PATH.";
   private static final String STRUCTURED = "application/cloudevents+json";
+  private static final String CREATED_AT = "2026-07-30T08:45:35.263905Z";
   private static final String TIME = "2026-07-30T10:45:35.263905540+02:00";
 
   private static final String PROFILE =
@@ -57,6 +57,7 @@ class MySqlSetUpsTest extends OnSharedBed {
         .containsExactly(
             entry("id", "row-1"),
             entry("eventType", "USER_UPDATED"),
+            entry("eventTime", CREATED_AT),
             entry("content-type", STRUCTURED));
     assertThat(ours.get(3).json().get("data")).isEqualTo(Json.parse(SPARSE));
     assertThat(theirs.get(3).json().get("data")).isEqualTo(Json.parse("{\"id\": 4}"));
@@ -71,7 +72,7 @@ class MySqlSetUpsTest extends OnSharedBed {
     for (int i = 0; i < events.size(); i++) {
       assertThat(messages.get(i).json()).isEqualTo(Json.parse(events.get(i)));
       assertThat(messages.get(i).headers())
-          .isEqualTo(Map.of("id", "row-" + i, "content-type", STRUCTURED));
+          .isEqualTo(Map.of("id", "row-" + i, "eventTime", CREATED_AT, "content-type", STRUCTURED));
     }
     assertThat(topics.await("__debezium-heartbeat.outbox-structured", 1).get(0).headers())
         .doesNotContainKey("content-type");
@@ -89,6 +90,7 @@ class MySqlSetUpsTest extends OnSharedBed {
     assertThat(messages.get(1).headers())
         .containsOnly(
             entry("id", "row-1"),
+            entry("eventTime", CREATED_AT),
             entry("ce_specversion", "1.0"),
             entry("ce_id", "event-7"),
             entry("ce_source", "/users"),
@@ -133,18 +135,16 @@ class MySqlSetUpsTest extends OnSharedBed {
     api.delete(connector);
 
     List<Message> messages = topics.read(topic).stream().skip(earlier).toList();
-    long createdAt = Instant.parse("2026-07-30T08:45:35.263Z").toEpochMilli();
     assertThat(messages)
         .hasSameSizeAs(events)
-        .allSatisfy(message -> assertThat(message.key()).isEqualTo("4"))
-        .allSatisfy(message -> assertThat(message.raw().timestamp()).isEqualTo(createdAt));
+        .allSatisfy(message -> assertThat(message.key()).isEqualTo("4"));
     return messages;
   }
 
   private static void replaceRow(int number, String aggregate, String event) throws SQLException {
     shop.execute("DELETE FROM outbox_events");
     shop.query(
-        "INSERT INTO outbox_events VALUES (?, ?, '4', 'USER_UPDATED', ?, '2026-07-30 08:45:35.263905')",
+        "INSERT INTO outbox_events VALUES (?, ?, '4', 'USER_UPDATED', ?, '2026-07-30 08:45:35.263905', DEFAULT)",
         "row-" + number,
         aggregate,
         event);

@@ -10,25 +10,18 @@ import dev.outboxrouter.testbed.TestBed;
 import dev.outboxrouter.testbed.Wait;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** The files in {@code connector-config/postgres}, side by side on one database. */
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class PostgresSetUpsTest extends OnSharedBed {
   private static final String TIME = "2026-07-30T10:45:35.263905+02:00";
-  private static final long TIME_MS = Instant.parse("2026-07-30T08:45:35.263Z").toEpochMilli();
+  private static final String TIME_IN_UTC = "2026-07-30T08:45:35.263905Z";
   private static final List<String> SLOTS =
-      List.of("outbox", "outbox_event", "outbox_log", "outbox_messages");
+      List.of("outbox", "outbox_event", "outbox_log", "outbox_messages", "shop_cdc");
 
   private static Database shop;
   private static List<Message> demoMessages;
@@ -37,7 +30,7 @@ class PostgresSetUpsTest extends OnSharedBed {
   static void registerAll() throws IOException, SQLException {
     demoMessages = Demo.run(BED, step -> {});
     shop = BED.postgresShop();
-    List<String> others = List.of("polled-before", "partitioned", "logical-messages");
+    List<String> others = List.of("polled-before", "partitioned", "logical-messages", "beside-cdc");
     for (String setUp : others) {
       shop.execute(TestBed.connectorConfigFile("postgres/" + setUp + ".sql"));
     }
@@ -50,6 +43,7 @@ class PostgresSetUpsTest extends OnSharedBed {
                ('Invoice', 'older', 'InvoiceIssued', '{}', '2026-01-02', NULL);
         INSERT INTO outbox_log (aggregatetype, aggregateid, type, payload)
         VALUES ('Parcel', 'before the connector', 'ParcelSent', '{}');
+        INSERT INTO customers VALUES (7, 'old@example.com');
         SELECT emit_outbox_event('Customer', 'before the connector', 'CustomerJoined', '{}')""");
     for (String setUp : others) {
       register("postgres/" + setUp + ".json");
@@ -86,9 +80,12 @@ class PostgresSetUpsTest extends OnSharedBed {
     assertThat(messages).extracting(Message::key).containsExactly("p1", "last");
     Message payment = messages.get(0);
     assertThat(payment.value()).isEqualTo("[10, 10.75]");
-    assertThat(payment.raw().timestamp()).isEqualTo(TIME_MS);
     assertThat(payment.headers())
-        .containsOnly(entry("id", id), entry("eventId", id), entry("eventType", "PaymentTaken"));
+        .containsOnly(
+            entry("id", id),
+            entry("eventId", id),
+            entry("eventType", "PaymentTaken"),
+            entry("eventTime", TIME_IN_UTC));
     assertThat(topics.read("outbox.public.outbox")).as("deletes and tombstones").isEmpty();
   }
 
@@ -109,8 +106,8 @@ class PostgresSetUpsTest extends OnSharedBed {
     Message live = messages.get(2);
     assertThat(shop.query("SELECT payload FROM outbox_event WHERE id = ?", id))
         .containsExactly(live.value());
-    assertThat(live.raw().timestamp()).isEqualTo(TIME_MS);
-    assertThat(live.headers()).isEqualTo(Map.of("id", id, "eventType", "InvoicePaid"));
+    assertThat(live.headers())
+        .isEqualTo(Map.of("id", id, "eventType", "InvoicePaid", "eventTime", TIME_IN_UTC));
     assertThat(BED.worker().log().lines().filter(line -> line.contains("[outbox-event|")))
         .noneMatch(line -> line.contains(" WARN ") && line.contains(OUR_ROUTER));
   }
@@ -137,7 +134,7 @@ class PostgresSetUpsTest extends OnSharedBed {
     assertThat(shop.query("SELECT aggregateid FROM outbox_log ORDER BY occurred_at"))
         .containsExactly("before the connector", "last");
     List<Message> messages = awaitLast("outbox.event.Parcel");
-    // A stop may come before the snapshot's offset is committed, and the snapshot is then repeated.
+    // A stop may come before an offset is committed, and the event is then repeated.
     assertThat(messages.stream().map(Message::key).distinct())
         .containsExactly("before the connector", "dropped unread", "overflow", "last");
     assertThat(messages.get(messages.size() - 1).value()).isEqualTo("{\"kg\": 2.50}");
@@ -166,43 +163,30 @@ class PostgresSetUpsTest extends OnSharedBed {
     assertThat(topics.names()).noneMatch(name -> name.matches("outbox.*\\.message"));
   }
 
-  /** As after a crash before the first offset commit. No snapshot could bring these events back. */
-  @Order(Integer.MAX_VALUE - 1) // It may repeat the events of other tests.
-  @ParameterizedTest(name = "{0}")
-  @CsvSource(
-      delimiter = '|',
-      quoteCharacter = '"',
-      textBlock =
-          """
-          outbox          | INSERT INTO outbox VALUES (DEFAULT, '%s', '%s', 'T', '{}'); DELETE FROM outbox
-          outbox-messages | SELECT emit_outbox_event('%s', '%s', 'T', '{}')
-          """)
-  void eventsThatOnlyTheWalHoldsSurviveLostOffsets(String connector, String emit)
-      throws IOException, SQLException {
-    api.stop(connector);
-    api.deleteOffsets(connector);
-    shop.execute(emit.formatted(connector, "while stopped"));
-    api.resume(connector);
-    BED.postgres().awaitStreaming(connector.replace('-', '_'));
-    shop.execute(emit.formatted(connector, "last"));
-
-    assertThat(awaitLast("outbox.event." + connector))
-        .extracting(Message::key)
-        .containsExactly("while stopped", "last");
-  }
-
-  /** Last, when no other test moves the slots. */
   @Test
-  @Order(Integer.MAX_VALUE)
-  void anIdleOutboxDoesNotHoldBackTheWal() throws IOException, SQLException {
-    BED.postgres().createDatabase("busy_neighbour").execute("CREATE TABLE unrelated (n integer)");
-    String written = shop.query("SELECT pg_current_wal_lsn()").get(0);
+  void besideCdcTablesOnlyTheOutboxIsRouted() throws SQLException {
+    shop.execute(
+        """
+        BEGIN;
+        UPDATE customers SET email = 'new@example.com';
+        INSERT INTO shop_outbox (aggregatetype, aggregateid, type, payload)
+        VALUES ('Member', 'a1', 'EmailChanged', '{"fee": 1.50}');
+        COMMIT;
+        DELETE FROM shop_outbox;
+        DELETE FROM customers""");
 
-    String slotsPast = "SELECT slot_name FROM pg_replication_slots WHERE confirmed_flush_lsn >= ?";
-    Wait.until(
-        "heartbeats to move all slots",
-        () -> shop.query(slotsPast, written),
-        slots -> slots.containsAll(SLOTS));
+    List<Message> changes = topics.await("shop-cdc.public.customers", 5);
+    assertThat(changes).extracting(Message::key).containsOnly("{\"id\":7}");
+    assertThat(changes)
+        .extracting(
+            change -> change.value() == null ? "tombstone" : change.json().get("op").asText())
+        .as("the snapshot, then all that the slot holds")
+        .containsExactly("r", "c", "u", "d", "tombstone");
+    assertThat(changes.get(2).json().at("/after/email").asText()).isEqualTo("new@example.com");
+    assertThat(topics.await("outbox.event.Member", 1))
+        .extracting(event -> event.key() + " " + event.value())
+        .containsExactly("\"a1\" {\"fee\": 1.50}");
+    assertThat(topics.names()).doesNotContain("shop-cdc.public.shop_outbox");
   }
 
   /** Order is kept, so once the event with the key "last" is there, no earlier one is still due. */

@@ -15,10 +15,12 @@ public final class Artifacts {
 
   public static final String VERSION = BUILD.getProperty("version");
   public static final Path CHECKOUT = path("checkout");
+  public static final Path CONNECTOR_CONFIG = path("connector.config");
+  public static final Path PROMETHEUS = CHECKOUT.resolve(".tools/prometheus");
   public static final Path ROUTER_JAR = path("router.jar");
   public static final Path PANIC_LIBRARY =
       CHECKOUT.resolve("target/natives/panic").resolve(System.mapLibraryName("outbox_router"));
-  public static final Path JMX_EXPORTER = path("jmx.exporter");
+  static final Path JMX_EXPORTER = path("jmx.exporter");
 
   static final Path WORKER_JAVA = path("worker.java");
   static final Path KAFKA = path("kafka");

@@ -61,7 +61,8 @@ public final class Broker {
     return command;
   }
 
-  private void start() throws IOException {
+  /** Starts the broker after {@link #stop}. */
+  public void start() throws IOException {
     server = workspace.start(NAME, command("kafka.Kafka", settings), Map.of(), "KILL");
     server.awaitReady(
         () -> {
@@ -70,9 +71,14 @@ public final class Broker {
         });
   }
 
-  /** Shuts down in order and starts again, with the same data and port. */
-  public void restart() throws IOException {
+  /** Shuts down in order. */
+  public void stop() {
     server.terminate();
+  }
+
+  /** Shuts down and starts again, with the same data and port. */
+  public void restart() throws IOException {
+    stop();
     start();
   }
 

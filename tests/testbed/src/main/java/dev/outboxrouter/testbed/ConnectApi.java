@@ -91,6 +91,10 @@ public final class ConnectApi {
     }
   }
 
+  public boolean hasFailed(String connector) {
+    return task(connector).has("trace");
+  }
+
   /** Waits until the task has failed, and returns its stack trace. */
   public String awaitFailure(String connector) {
     return Wait.until(connector + " to fail", () -> task(connector), task -> task.has("trace"))

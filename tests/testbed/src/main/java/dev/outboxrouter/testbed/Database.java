@@ -1,5 +1,8 @@
 package dev.outboxrouter.testbed;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -8,6 +11,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import org.postgresql.PGConnection;
 
 /** One database, as its administrator. Each call has a connection of its own. */
 public record Database(String name, String url, String user, String password) {
@@ -21,6 +26,16 @@ public record Database(String name, String url, String user, String password) {
         Statement statement = connection.createStatement()) {
       statement.execute(script);
     }
+  }
+
+  /** Runs PostgreSQL's COPY into a table with its list of columns. Each row is a line of text. */
+  public static void copy(Connection connection, String target, Stream<String> rows)
+      throws SQLException {
+    byte[] text = rows.map(row -> row + "\n").collect(joining()).getBytes(UTF_8);
+    var copy =
+        connection.unwrap(PGConnection.class).getCopyAPI().copyIn("COPY " + target + " FROM STDIN");
+    copy.writeToCopy(text, 0, text.length);
+    copy.endCopy();
   }
 
   /**

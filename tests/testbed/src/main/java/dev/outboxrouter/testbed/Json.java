@@ -1,10 +1,12 @@
 package dev.outboxrouter.testbed;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.UncheckedIOException;
+import java.util.Map;
 
 /** JSON trees whose numbers are not rounded. */
 public final class Json {
@@ -21,6 +23,11 @@ public final class Json {
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** An object whose members are all text. */
+  static Map<String, String> toMap(JsonNode object) {
+    return MAPPER.convertValue(object, new TypeReference<Map<String, String>>() {});
   }
 
   public static JsonNode of(Object value) {

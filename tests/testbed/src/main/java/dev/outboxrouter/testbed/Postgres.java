@@ -85,16 +85,24 @@ public final class Postgres {
             "--wal_level=logical",
             "--max_replication_slots=64",
             "--max_wal_senders=64",
+            "--max_connections=300",
             "--max_wal_size=4GB",
+            // After it has been at a catalog, new sessions would wait for a DecodingStall.
+            "--autovacuum=off",
             "--fsync=off");
     // QUIT is PostgreSQL's immediate shutdown. Unlike KILL, it gives the shared memory back.
     server = workspace.start(NAME, command, Map.of("LC_ALL", "C"), "QUIT");
     server.awaitReady(() -> database("postgres").query("SELECT 1"));
   }
 
-  /** Stops without a checkpoint, as in a crash, and starts again with the same data and port. */
-  public void restart() throws IOException {
+  /** Stops without a checkpoint. */
+  public void crash() {
     server.kill();
+  }
+
+  /** Crashes and starts again, with the same data and port. */
+  public void restart() throws IOException {
+    crash();
     start();
   }
 
@@ -125,6 +133,28 @@ public final class Postgres {
             "slot.name", database.name(),
             "topic.prefix", database.name(),
             "poll.interval.ms", "50"));
+  }
+
+  /** Writes WAL that belongs to no outbox, and returns the position at its end. */
+  public String writeUnrelatedWal(int megabytes) throws SQLException {
+    String write =
+        "SELECT max(pg_logical_emit_message(true, 'unrelated', repeat('x', 1 << 20)))"
+            + " FROM generate_series(1, ?)";
+    return database("postgres").query(write, megabytes).get(0);
+  }
+
+  /** Drops a slot, if it exists, once its reader has let go of it. */
+  public void dropSlot(String slot) {
+    String dropIfIdle =
+        """
+        SELECT CASE WHEN NOT active THEN pg_drop_replication_slot(slot_name) END
+        FROM pg_replication_slots WHERE slot_name = ?""";
+    Wait.until(slot + " to be free", () -> database("postgres").query(dropIfIdle, slot).isEmpty());
+  }
+
+  String uri() {
+    return "postgresql://postgres:%s@%s:%d/postgres?sslmode=disable"
+        .formatted(password, Ports.LOOPBACK, port);
   }
 
   /** Waits until a connector has finished its snapshot and reads from this slot. */

@@ -31,6 +31,7 @@ public final class TestBed implements AutoCloseable {
   private Broker broker;
   private Topics topics;
   private Postgres postgres;
+  private MySql mySql;
   private Database postgresShop;
   private Database mySqlShop;
   private Worker worker;
@@ -90,33 +91,49 @@ public final class TestBed implements AutoCloseable {
     return postgres;
   }
 
-  /** The database that the set-ups in {@code connector-config/postgres} connect to. */
-  public synchronized Database postgresShop() throws IOException, SQLException {
-    if (postgresShop == null) {
-      postgresShop = postgres().createDatabase(SET_UP_DATABASE);
-      postgresShop.execute(connectorConfigFile("postgres/user.sql"));
-      postgresShop.execute("ALTER ROLE %s PASSWORD '%s'".formatted(SET_UP_USER, password));
-    }
-    return postgresShop;
-  }
-
-  /** The same for {@code connector-config/mysql}. Empty if this machine has no way to get MySQL. */
-  public synchronized Optional<Database> mySqlShop() throws IOException, SQLException {
-    if (mySqlShop == null) {
+  /** Empty if this machine has no way to get MySQL. It has the set-ups' user. */
+  public synchronized Optional<MySql> mySql() throws IOException, SQLException {
+    if (mySql == null) {
       Optional<Path> mysqld = MySqlInstallation.findOrInstall(workspace);
       if (mysqld.isEmpty()) {
         return Optional.empty();
       }
-      mySqlShop =
-          new MySql(workspace, mysqld.get(), mySqlPort, password).createDatabase(SET_UP_DATABASE);
+      mySql = new MySql(workspace, mysqld.get(), mySqlPort, password);
+      mySqlShop = mySql.createDatabase(SET_UP_DATABASE);
       mySqlShop.execute(connectorConfigFile("mysql/user.sql"));
       mySqlShop.execute("ALTER USER %s IDENTIFIED BY '%s'".formatted(SET_UP_USER, password));
     }
-    return Optional.of(mySqlShop);
+    return Optional.of(mySql);
+  }
+
+  /** The database that the set-ups in {@code connector-config/postgres} connect to. */
+  public synchronized Database postgresShop() throws IOException, SQLException {
+    if (postgresShop == null) {
+      postgresShop = postgresWithSetUpUser(SET_UP_DATABASE);
+    }
+    return postgresShop;
+  }
+
+  /** The same for {@code connector-config/mysql}. */
+  public synchronized Optional<Database> mySqlShop() throws IOException, SQLException {
+    return mySql().map(started -> mySqlShop);
+  }
+
+  synchronized Database postgresWithSetUpUser(String name) throws IOException, SQLException {
+    Database database = postgres().createDatabase(name);
+    database.execute(connectorConfigFile("postgres/user.sql"));
+    database.execute("ALTER ROLE %s PASSWORD '%s'".formatted(SET_UP_USER, password));
+    return database;
+  }
+
+  /** Starts a Prometheus with these rules, which scrapes a worker's agent and PostgreSQL. */
+  public synchronized Prometheus startPrometheus(String workerAddress, String rules)
+      throws IOException {
+    return new Prometheus(workspace, workerAddress, postgres(), rules);
   }
 
   public static String connectorConfigFile(String name) throws IOException {
-    return Files.readString(Artifacts.CHECKOUT.resolve("connector-config").resolve(name));
+    return Files.readString(Artifacts.CONNECTOR_CONFIG.resolve(name));
   }
 
   /** The usual worker. */

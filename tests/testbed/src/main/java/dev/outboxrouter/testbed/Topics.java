@@ -5,8 +5,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
@@ -23,6 +27,8 @@ public final class Topics implements AutoCloseable {
             broker.address(),
             "allow.auto.create.topics",
             false,
+            "isolation.level",
+            "read_committed",
             "fetch.max.wait.ms",
             20,
             "max.poll.records",
@@ -35,7 +41,7 @@ public final class Topics implements AutoCloseable {
     return new TreeSet<>(consumer.listTopics().keySet());
   }
 
-  /** How many messages the topic holds now. */
+  /** How many messages the topic holds now, counting the markers of transactions too. */
   public synchronized long size(String topic) {
     return consumer.endOffsets(partitions(topic)).values().stream().mapToLong(end -> end).sum();
   }
@@ -60,8 +66,9 @@ public final class Topics implements AutoCloseable {
           consumer.assign(List.of(partition));
           consumer.seek(partition, Math.max(0, end - count));
           while (consumer.position(partition) < end) {
+            long position = consumer.position(partition);
             var records = consumer.poll(Wait.PATIENCE);
-            if (records.isEmpty()) {
+            if (consumer.position(partition) == position) {
               throw new IllegalStateException("Cannot read " + partition + " up to offset " + end);
             }
             records.forEach(record -> messages.add(new Message(record)));
@@ -71,9 +78,23 @@ public final class Topics implements AutoCloseable {
     return messages;
   }
 
+  public void create(String topic, int partitions) {
+    administer(
+        admin -> admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1))).all());
+  }
+
+  public void addPartitions(String topic, int total) {
+    administer(
+        admin -> admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(total))).all());
+  }
+
   public void delete(String topic) {
+    administer(admin -> admin.deleteTopics(List.of(topic)).all());
+  }
+
+  private void administer(Function<Admin, KafkaFuture<Void>> request) {
     try (Admin admin = Admin.create(Map.<String, Object>of("bootstrap.servers", address))) {
-      admin.deleteTopics(List.of(topic)).all().toCompletionStage().toCompletableFuture().join();
+      request.apply(admin).toCompletionStage().toCompletableFuture().join();
     }
   }
 

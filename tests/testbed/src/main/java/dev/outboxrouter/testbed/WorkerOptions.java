@@ -39,6 +39,12 @@ public final class WorkerOptions {
     return this;
   }
 
+  /** Serves the metrics of the shipped exporter rules at this address. */
+  public WorkerOptions exporter(String address) {
+    Path rules = Artifacts.CONNECTOR_CONFIG.resolve("monitoring/jmx-exporter.yml");
+    return jvmArguments("-javaagent:%s=%s:%s".formatted(Artifacts.JMX_EXPORTER, address, rules));
+  }
+
   public WorkerOptions routerJar(Path jar) {
     return plugin("outbox-router", jar);
   }
