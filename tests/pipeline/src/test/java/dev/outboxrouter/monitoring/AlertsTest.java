@@ -15,6 +15,7 @@ import dev.outboxrouter.testbed.WorkerOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -49,7 +50,9 @@ class AlertsTest {
     healthy = deploy();
     // The rules must not rely on a connector having the name of its topic prefix.
     healthy.config.put("topic.prefix", "shop.eu");
+    insert(healthy, "no legal topic", "{}");
     healthy.start();
+    bed.topics().await(healthy.config.get(DEAD_LETTER_TOPIC), 1);
     prometheus =
         bed.startPrometheus(
             address, shortened(Files.readString(Queries.FOLDER.resolve("alerts.yml"))));
@@ -102,9 +105,19 @@ class AlertsTest {
         payload);
   }
 
+  /** That of the healthy connector, whose counter was never scraped at zero. */
+  @Test
+  @Order(0)
+  void theDashboardShowsADeadLetterFromBeforeTheFirstScrape() throws IOException {
+    List<String> panel =
+        Queries.ofDashboard().stream().filter(query -> query.contains("dead_letters")).toList();
+    assertThat(panel).hasSize(1);
+    assertThat(prometheus.finds(panel.get(0).replace("$connector", healthy.name))).isTrue();
+  }
+
   @Test
   @Order(1)
-  void aFailedTaskAlertsAndTheDeadLetterAtItsRestartShows() throws IOException, SQLException {
+  void aFailedTaskAlertsAndSoDoesTheDeadLetterAtItsRestart() throws IOException, SQLException {
     try (Deployment ours = deploy()) {
       String topic = ours.config.remove(DEAD_LETTER_TOPIC);
       ours.config.put("transforms.outbox.table.field.event.key", "mistyped");
@@ -116,12 +129,6 @@ class AlertsTest {
       ours.config.put(DEAD_LETTER_TOPIC, topic);
       ours.submit();
       awaitAlert("OutboxDeadLetters", ours);
-      String panel =
-          Queries.ofDashboard().stream()
-              .filter(query -> query.contains("dead_letters"))
-              .findFirst()
-              .orElseThrow();
-      prometheus.await(panel.replace("$connector", ours.name));
     }
   }
 

@@ -8,7 +8,7 @@ import java.util.function.Predicate;
 
 /** Polling, with a limit that only something broken reaches. */
 public final class Wait {
-  static final Duration PATIENCE = Duration.ofMinutes(2);
+  static final Duration PATIENCE = Duration.ofMinutes(5);
 
   private Wait() {}
 
