@@ -60,7 +60,7 @@ class TimeAndOrderTest extends OnSharedBed {
         ours.database.query("SELECT pg_create_logical_replication_slot(?, 'pgoutput')", ours.name);
       }
       ours.config.put("snapshot.mode", "initial");
-      ours.config.remove("snapshot.include.collection.list");
+      ours.config.replaceAll((name, value) -> value.replace(" WHERE false", ""));
       ours.start();
       ours.emit("last");
 
