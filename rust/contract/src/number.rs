@@ -1,5 +1,7 @@
 //! Decimal numbers, read from their digits so that nothing is rounded on the way.
 
+use std::cmp::Ordering;
+
 use num_bigint::BigInt;
 
 /// `digits` times ten to the `exponent`. The digits neither start nor end with a zero, so zero has none.
@@ -102,8 +104,45 @@ impl<'a> Decimal<'a> {
         odd_part().is_some_and(|odd| odd >> bits == 0)
     }
 
-    pub fn has_magnitude_of(self, other: Decimal<'_>) -> bool {
-        self.exponent == other.exponent && self.digits().eq(other.digits())
+    #[inline]
+    pub fn compare(self, other: Decimal<'_>) -> Ordering {
+        let sign = |it: Decimal<'_>| i64::from(it.significant_digits() > 0) * if it.is_negative { -1 } else { 1 };
+        let first_place = |it: Decimal<'_>| it.exponent + it.significant_digits() as i64;
+        sign(self).cmp(&sign(other)).then_with(|| {
+            let magnitudes = first_place(self).cmp(&first_place(other)).then_with(|| self.digits().cmp(other.digits()));
+            if self.is_negative { magnitudes.reverse() } else { magnitudes }
+        })
+    }
+
+    /// Nothing unless the divisor is more than zero and has at most 37 digits.
+    pub fn is_multiple_of(self, divisor: Decimal<'_>) -> Option<bool> {
+        let is_fit = !divisor.is_negative && (1..=37).contains(&divisor.significant_digits());
+        let modulus = divisor.significand().filter(|_| is_fit)?;
+        // The modulus has fewer than 128 factors of two or five, so further zeros change nothing.
+        let zeros = (self.exponent - divisor.exponent).min(128);
+        let digits = self.digits().chain((0..zeros).map(|_| 0));
+        let divides = || digits.fold(0, |rest, digit| (rest * 10 + i128::from(digit)) % modulus) == 0;
+        Some(self.significant_digits() == 0 || zeros >= 0 && divides())
+    }
+}
+
+/// A [`Decimal`] that outlives its text.
+pub struct OwnedDecimal {
+    is_negative: bool,
+    digits: String,
+    exponent: i64,
+}
+
+impl From<Decimal<'_>> for OwnedDecimal {
+    fn from(Decimal { is_negative, digits, exponent }: Decimal<'_>) -> Self {
+        Self { is_negative, digits: digits.concat(), exponent }
+    }
+}
+
+impl OwnedDecimal {
+    #[inline]
+    pub fn get(&self) -> Decimal<'_> {
+        Decimal { is_negative: self.is_negative, digits: [&self.digits, ""], exponent: self.exponent }
     }
 }
 

@@ -115,7 +115,7 @@ fn rounding(text: &str, written: &dyn std::fmt::LowerExp, bits: u32) -> Rounding
     let Some(number) = Decimal::parse(text) else { return Rounding::Digits };
     if number.fits_bits(bits) {
         Rounding::None
-    } else if Decimal::parse(&format!("{written:e}")).is_some_and(|printed| printed.has_magnitude_of(number)) {
+    } else if Decimal::parse(&format!("{written:e}")).is_some_and(|printed| printed.compare(number).is_eq()) {
         Rounding::Unseen
     } else {
         Rounding::Digits

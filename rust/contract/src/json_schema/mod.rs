@@ -2,6 +2,7 @@
 
 mod budget;
 mod instance;
+mod numbers;
 mod references;
 mod wording;
 
@@ -42,7 +43,8 @@ pub fn compile(sources: &[Source], roots: usize) -> Result<Vec<Schema>, Broken> 
     let compile = |root: usize| {
         let (uri, json) = documents.get(root);
         let retriever = documents.retriever(root);
-        let options = jsonschema::options_for::<Tokens>().with_base_uri(uri).with_pattern_cache(patterns.clone());
+        let options =
+            numbers::with_keywords(jsonschema::options_for()).with_base_uri(uri).with_pattern_cache(patterns.clone());
         let validator = options.with_retriever(retriever.clone()).build(json).map_err(|error| {
             let place =
                 if error.instance_path().is_empty() { String::new() } else { format!(" at {}", error.instance_path()) };

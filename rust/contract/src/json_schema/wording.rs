@@ -62,11 +62,7 @@ fn problem(error: &Error) -> Problem<'static> {
         }
         Error::Enum { options } => one_of(options.as_array().map_or(&[][..], |options| options).iter().map(short)),
         Error::Constant { expected_value } => short(expected_value),
-        Error::Minimum { limit } => format!("at least {limit}"),
-        Error::Maximum { limit } => format!("at most {limit}"),
-        Error::ExclusiveMinimum { limit } => format!("more than {limit}"),
-        Error::ExclusiveMaximum { limit } => format!("less than {limit}"),
-        Error::MultipleOf { multiple_of } => format!("a multiple of {multiple_of}"),
+        Error::Custom { message, .. } => message.clone(),
         Error::MinLength { limit } => format!("a string of at least {limit} characters"),
         Error::MaxLength { limit } => format!("a string of at most {limit} characters"),
         Error::Pattern { pattern } => format!("a string that matches {}", quoted(pattern)),
