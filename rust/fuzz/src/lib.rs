@@ -1,5 +1,7 @@
 //! What the fuzz targets share. Each reads its input as a few bytes of choices and then text.
 
+pub mod contracts;
+
 use std::cell::RefCell;
 use std::collections::HashMap;
 
