@@ -9,6 +9,14 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 LICENCE_FILE = re.compile(r"licen[cs]e|copying|copyright|notice|unlicense", re.IGNORECASE)
+# These are published without their MIT text. Another crate of the same author has it.
+SAME_AUTHOR = {
+    "jsonschema-graph": "jsonschema",
+    "jsonschema-regex": "jsonschema",
+    "jsonschema-value": "jsonschema",
+    "uuid-simd": "outref",
+    "vsimd": "outref",
+}
 
 
 def output(*command):
@@ -47,10 +55,13 @@ def licence_files(crate):
 
 def components(targets):
     """Yields the name, licence, home and licence files of each part."""
-    for crate in linked_crates(targets):
+    crates = linked_crates(targets)
+    by_name = {crate["name"]: crate for crate in crates}
+    for crate in crates:
         name = f"{crate['name']}-{crate['version']}"
         licence = crate["license"] or f"see {crate['license_file']}"
-        yield name, licence, f"https://crates.io/crates/{crate['name']}", licence_files(crate)
+        files = licence_files(by_name.get(SAME_AUTHOR.get(crate["name"]), crate))
+        yield name, licence, f"https://crates.io/crates/{crate['name']}", files
     rust_docs = Path(output("rustc", "--print", "sysroot").strip(), "share/doc/rust")
     yield "rust-std", "MIT OR Apache-2.0", "https://www.rust-lang.org", [rust_docs / "COPYRIGHT-library.html"]
     zig = Path(distribution("ziglang").locate_file("ziglang"))

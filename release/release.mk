@@ -1,12 +1,14 @@
 RELEASE_BUNDLE := $(CURDIR)/target/natives/release
+ARCHIVE := dist/outbox-router.zip
 
 .PHONY: release audit matrix
 
-# The jar for servers: both Linux libraries, the licences of all that they hold, and a checksum.
+# The jar for servers, with both Linux libraries and the licences of all that they hold. Then the plugin archive, and checksums.
 release:
 	release/bundle.sh $(RELEASE_BUNDLE)
 	$(call pack,$(RELEASE_BUNDLE))
-	cd $(dir $(JAR)) && shasum -a 256 $(notdir $(JAR)) | tee $(notdir $(JAR)).sha256
+	release/archive.sh $(JAR) $(ARCHIVE)
+	cd dist && for file in $(notdir $(JAR) $(ARCHIVE)); do shasum -a 256 $$file | tee $$file.sha256; done
 
 audit:
 	release/audit.sh

@@ -3,6 +3,8 @@ package dev.outboxrouter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.URISyntaxException;
+import java.net.URL;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -37,10 +39,12 @@ final class NativeLibrary {
     String version = Jar.version();
     if (!loaded) {
       String installed = System.getProperty(FILE_PROPERTY, "");
-      if (installed.isBlank()) {
-        loadBundled();
-      } else {
+      String platform = platformPart("os.name") + "-" + platformPart("os.arch");
+      String name = System.mapLibraryName("outbox_router");
+      if (!installed.isBlank()) {
         loadInstalled(Path.of(installed).toAbsolutePath());
+      } else if (!loadsInPlace("native/" + platform + "/" + name)) {
+        loadBundled(platform, name);
       }
       loaded = true;
     }
@@ -71,9 +75,23 @@ final class NativeLibrary {
     }
   }
 
-  private static void loadBundled() {
-    String platform = platformPart("os.name") + "-" + platformPart("os.arch");
-    String name = System.mapLibraryName("outbox_router");
+  /**
+   * The plugin archive has the jar's libraries beside it too, so that no temporary folder is
+   * needed.
+   */
+  private static boolean loadsInPlace(String path) {
+    try {
+      URL jar = NativeLibrary.class.getProtectionDomain().getCodeSource().getLocation();
+      System.load(Path.of(jar.toURI()).resolveSibling(path).toString());
+      return true;
+    } catch (URISyntaxException | RuntimeException | UnsatisfiedLinkError e) {
+      // There is none, or another class loader has it. The one in the jar serves, or says why not.
+      Log.LOGGER.debug("Outbox Router loads no library from beside its jar: {}", e.toString());
+      return false;
+    }
+  }
+
+  private static void loadBundled(String platform, String name) {
     Path folder =
         Path.of(System.getProperty(FOLDER_PROPERTY, System.getProperty("java.io.tmpdir")))
             .toAbsolutePath();

@@ -6,9 +6,11 @@ import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.outboxrouter.contract.support.OwnJvm;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
@@ -47,18 +49,30 @@ class UnusableFolderTest {
   })
   void givesCauseAndRemedy(String mountOptions, String cause) throws IOException {
     List<String> faults =
-        firstEvent(mountOptions).lines().filter(line -> line.contains(FirstEvent.FAULT)).toList();
+        firstEvent(mountOptions, Routers.JAR)
+            .lines()
+            .filter(line -> line.contains(FirstEvent.FAULT))
+            .toList();
 
     assertThat(faults).singleElement().asString().contains(folder.toString(), cause, FOLDER.key);
   }
 
   @Test
-  void fiveMegabytesAreEnoughAsOnStrimzi() throws IOException {
-    assertThat(firstEvent("size=5m")).isEqualToIgnoringNewLines(FirstEvent.TOPIC);
+  void thePluginArchiveNeedsNoTemporaryFolder(@TempDir Path parent) throws IOException {
+    Path plugins = Files.createDirectory(parent.resolve("my plugins"));
+    String script = "\"$1\" \"$2\" plugin.zip && jar --extract --file plugin.zip";
+    var unpack =
+        new ProcessBuilder(
+            "sh", "-c", script, "sh", Routers.ROOT + "/release/archive.sh", Routers.JAR.toString());
+    assertThat(unpack.directory(plugins.toFile()).start().onExit().join().exitValue()).isZero();
+
+    assertThat(firstEvent("ro,noexec", plugins.resolve("outbox-router/outbox-router.jar")))
+        .isEqualToIgnoringNewLines(FirstEvent.TOPIC);
   }
 
-  private String firstEvent(String mountOptions) throws IOException {
-    return withMount(mountOptions, OwnJvm.command("-Djava.io.tmpdir=" + folder, FirstEvent.class));
+  private String firstEvent(String mountOptions, Path jar) throws IOException {
+    Stream<String> command = Stream.of(OwnJvm.command("-Djava.io.tmpdir=" + folder, FirstEvent.class));
+    return withMount(mountOptions, command.map(word -> word.startsWith("-Drouter.jar=") ? "-Drouter.jar=" + jar : word).toArray(String[]::new));
   }
 
   /** Returns all that the command printed. */
