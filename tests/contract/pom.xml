@@ -15,6 +15,7 @@
     <router.jar>${router.root}/dist/outbox-router.jar</router.jar>
     <jvm.log>${project.build.directory}/jvm.log</jvm.log>
     <cloudevents.version>4.0.1</cloudevents.version>
+    <protobuf.version>4.36.2</protobuf.version>
   </properties>
 
   <!-- Kafka, Debezium, CloudEvents and Apicurio each bring another version of some Jackson module. -->
@@ -115,6 +116,21 @@
       <groupId>io.opentelemetry</groupId>
       <artifactId>opentelemetry-sdk-testing</artifactId>
       <version>${opentelemetry.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
+      <version>1.12.2</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <version>${protobuf.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java-util</artifactId>
+      <version>${protobuf.version}</version>
     </dependency>
     <dependency>
       <groupId>io.apicurio</groupId>

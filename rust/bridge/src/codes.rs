@@ -42,6 +42,12 @@ codes! {
         Metrics = 5,
         /// Answers with [`Status::Spent`] if the endpoint holds more than its share of memory.
         Weigh = 6,
+        /// Gives a list of GETs to start, each a list of ticket, URL, authorization or null, the milliseconds that the
+        /// whole answer may take, and how many bytes of it to read.
+        Requests = 7,
+        /// Takes a GET's ticket, its status, its `Retry-After` or null, its body, and the time. Where no answer came,
+        /// the status is 0 and the text says why. Gives what [`Command::Requests`] gives.
+        Answer = 8,
     }
 
     /// The memory that both sides see.
@@ -70,6 +76,8 @@ codes! {
         Crowded = 8,
         /// There is no reply, and the endpoint must not be called again.
         Panicked = 16,
+        /// The core has GETs for the registry.
+        HasRequests = 32,
     }
 
     /// What the words of a reply hold.
@@ -90,6 +98,10 @@ codes! {
         Fail = 4,
         /// What the command gives.
         Result = 5,
+        /// One word: the milliseconds to wait, unless the registry answers sooner. Then send the record again.
+        Wait = 6,
+        /// A text: the message of an `Error`.
+        Halt = 7,
     }
 
     /// The type of a cell.

@@ -24,7 +24,7 @@ pub fn configure(mut request: Cells<'_>, reply: &mut Reply, log: &mut Vec<LogLin
 pub fn check(mut request: Cells<'_>, together: bool, reply: &mut Reply) -> Result<(), Refusal> {
     let option = request.next().plain();
     let refusal = match options(&mut request) {
-        Ok(options) if together => Config::new(&options).err(),
+        Ok(options) if together => Config::refusal(&options, &option),
         Err(refusal) if !together => Some(refusal),
         _ => None,
     };

@@ -11,7 +11,7 @@ use crate::objects::Objects;
 use crate::parts::{ColumnSchemas, PartWriter};
 use crate::reply::Reply;
 use crate::request::{self, Call, Cells};
-use crate::{commands, outcome};
+use crate::{commands, outcome, registry};
 
 /// Buffers that have grown past this are given back after the record.
 const MAX_BUFFER_BYTES: usize = 16 << 20;
@@ -66,9 +66,14 @@ impl Endpoint {
         let kept_bytes = session.kept_bytes(id);
         self.plan_bytes += kept_bytes - std::mem::replace(&mut plan.kept_bytes, kept_bytes);
         let session_buffers = session.buffer_bytes();
-        let answer = self.finish(verdict);
+        let requests = if session.router().has_requests() { Status::HasRequests as u64 } else { 0 };
+        let answer = self.finish(verdict) | requests;
         // The shim must not leave in the middle of a record.
-        if verdict == Verdict::SendWhole { answer } else { answer | self.weigh(session_buffers) }
+        if matches!(verdict, Verdict::SendWhole | Verdict::Wait) {
+            answer
+        } else {
+            answer | self.weigh(session_buffers)
+        }
     }
 
     /// Gives the answer to a command whose cells take this many words.
@@ -104,7 +109,11 @@ impl Endpoint {
                 self.plan_bytes += 8 * words * PLAN_BYTES_PER_DESCRIBED_BYTE;
             }
             (Command::Metrics, Some(session)) => commands::write_metrics(session.router(), reply),
-            (Command::Plan | Command::Metrics, None) => panic!("the endpoint is not configured"),
+            (Command::Requests, Some(session)) => registry::write_requests(session.router(), reply),
+            (Command::Answer, Some(session)) => registry::answer(session.router(), request, reply, &mut self.log),
+            (Command::Plan | Command::Metrics | Command::Requests | Command::Answer, None) => {
+                panic!("the endpoint is not configured")
+            }
             (Command::Headers, _) => {
                 self.header_names = request::items(request.next()).iter().map(|name| name.plain()).collect();
                 reply.put([Expr::Null as u32]);

@@ -35,6 +35,7 @@ mod endpoint;
 mod objects;
 mod outcome;
 mod parts;
+mod registry;
 mod reply;
 mod request;
 mod shapes;

@@ -21,6 +21,14 @@ pub fn write(outcome: &Result<Outcome<'_>, Need>, writer: &mut PartWriter<'_>) -
             writer.reply.put_text(error);
             Verdict::Fail
         }
+        Ok(Outcome::Halt(error)) => {
+            writer.reply.put_text(error);
+            Verdict::Halt
+        }
+        Err(Need::Wait(duration)) => {
+            writer.reply.put_count(duration.as_micros().div_ceil(1000).min(i32::MAX as u128) as usize);
+            Verdict::Wait
+        }
         Err(Need::WholeRecord) => Verdict::SendWhole,
     }
 }

@@ -11,8 +11,6 @@ use crate::{Contract, Framing, UnknownFields, Violation};
 
 /// More than the encoders' frames take for one level of a payload, also when not optimised.
 const STACK_PER_LEVEL: usize = 16 << 10;
-/// Buffers that grew past this for one payload are not kept for the next.
-const KEPT_BYTES: usize = 8 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Refusal {
@@ -44,10 +42,13 @@ impl Encoder {
         Self { unknown_fields, ..Self::default() }
     }
 
+    /// The bytes of its buffers, which only grow.
+    #[inline]
+    pub fn capacity(&self) -> usize {
+        self.tokenizer.capacity() + self.output.capacity()
+    }
+
     pub fn encode(&mut self, contract: &Contract, payload: &[u16]) -> Result<Encoded<'_>, Refusal> {
-        if self.tokenizer.capacity() + self.output.capacity() > KEPT_BYTES.max(64 * payload.len()) {
-            *self = Self::new(self.unknown_fields);
-        }
         let document = self.tokenizer.read(payload)?;
         self.output.bytes.clear();
         self.output.bytes.extend_from_slice(&contract.prefix);

@@ -34,6 +34,7 @@ mod name;
 mod notice;
 mod reason;
 mod regex;
+pub mod registry;
 mod route;
 mod router;
 mod session;

@@ -29,6 +29,7 @@ pub enum Warning {
     LargeMessage,
     TimeAhead,
     NumberAsText,
+    Registry,
 }
 
 /// For each kind of warning, when its window began (in the high bits) and the lines since.

@@ -27,6 +27,9 @@ pub enum Notice {
         column: String,
     },
     BadRow(Reason),
+    Violation {
+        contract: String,
+    },
     DeadLetter {
         topic: String,
         reason: Reason,
@@ -40,7 +43,7 @@ impl Notice {
         match *self {
             Self::Update(level) => Some((Warning::Update, level)),
             Self::NotJson { .. } => Some((Warning::NotJson, Level::Warn)),
-            Self::Schemaless | Self::BadRow(_) => None,
+            Self::Schemaless | Self::BadRow(_) | Self::Violation { .. } => None,
             Self::NumberAsText => Some((Warning::NumberAsText, Level::Warn)),
             Self::LargeMessage { .. } => Some((Warning::LargeMessage, Level::Warn)),
             Self::TimeAhead { .. } => Some((Warning::TimeAhead, Level::Warn)),
@@ -60,7 +63,7 @@ impl Notice {
                  refuse them with value.format=json",
                 quoted(column)
             ),
-            Self::Schemaless | Self::BadRow(_) => String::new(),
+            Self::Schemaless | Self::BadRow(_) | Self::Violation { .. } => String::new(),
             Self::NumberAsText => "has a number that neither int64 nor a double can carry, and expansion made it a \
                                    string. To publish every number as it is written, use value.format=json"
                 .into(),

@@ -42,6 +42,8 @@ coded! {
         MessageTooLarge = "message_too_large",
         NullKey = "null_key",
         InvalidDocument = "invalid_document",
+        ContractViolation = "contract_violation",
+        NoContract = "no_contract",
     }
 }
 

@@ -71,6 +71,9 @@ pub fn event<'a>(
     for &column in &roles.header_objects {
         add_object_headers(&inputs, row.column(column), tools.reader, &mut headers)?;
     }
+    if config.contracts.as_ref().is_some_and(|it| it.is_framed) && headers.has(value::SCHEMA_ID_HEADER) {
+        headers.remove(&[value::SCHEMA_ID_HEADER].into());
+    }
 
     let has_spans = router.host.records_spans && (trace_context.is_some() || !config.spans_need_context);
     let event = Event {
@@ -172,7 +175,15 @@ pub fn stopped<'a>(
         Stop::Unroutable(cause) => {
             return Ok(Outcome::Failure(format!("{} cannot be routed: {cause}.", subject(plan, record, row)?)));
         }
+        Stop::Halt(cause) => {
+            return Ok(Outcome::Halt(format!("{} cannot be routed: {cause}.", subject(plan, record, row)?)));
+        }
         Stop::BadRow { reason, cause } => (reason, cause),
+        Stop::Violation(violation) => {
+            let cause = format!("its payload {violation}");
+            notices.push(Notice::Violation { contract: violation.contract });
+            (Reason::ContractViolation, cause)
+        }
     };
     let error = format!("{} is a bad row ({}): {cause}.", subject(plan, record, row)?, reason.code());
     notices.push(Notice::BadRow(reason));

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bumpalo::Bump;
+use outbox_router_contract::Encoder;
 use outbox_router_json::Reader;
 use outbox_router_json::expand::{Expander, Settings};
 use outbox_router_json::text::quoted;
@@ -19,7 +20,7 @@ use crate::router::Router;
 use crate::shaping;
 use crate::stop::Need;
 use crate::subject::subject;
-use crate::value::Tools;
+use crate::value::{ContractTools, Tools};
 
 /// Stands for a plan of the session that gave it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +31,7 @@ pub struct Session {
     counters: Arc<Counters>,
     schemas: Vec<PlannedSchema>,
     reader: Reader,
+    contracts: ContractTools,
     notices: Vec<Notice>,
 }
 
@@ -43,7 +45,9 @@ struct PlannedSchema {
 impl Session {
     pub fn new(router: Arc<Router>) -> Self {
         let counters = router.metrics.open_counters();
-        Self { router, counters, schemas: Vec::new(), reader: Reader::default(), notices: Vec::new() }
+        let unknown_fields = router.config.contracts.as_ref().map(|it| it.unknown_fields).unwrap_or_default();
+        let contracts = ContractTools { encoder: Encoder::new(unknown_fields), first_tried: None };
+        Self { router, counters, contracts, schemas: Vec::new(), reader: Reader::default(), notices: Vec::new() }
     }
 
     pub fn router(&self) -> &Arc<Router> {
@@ -74,7 +78,7 @@ impl Session {
 
     /// The same, for what all plans share.
     pub fn buffer_bytes(&self) -> usize {
-        self.reader.capacity()
+        self.reader.capacity() + self.contracts.encoder.capacity()
     }
 
     /// Decides what becomes of the record, counts that, and adds to `log`.
@@ -87,7 +91,7 @@ impl Session {
         record: &Record<'a>,
         log: &mut Vec<LogLine>,
     ) -> Result<Outcome<'a>, Need> {
-        let Self { router, counters, schemas, reader, notices } = self;
+        let Self { router, counters, schemas, reader, contracts, notices } = self;
         let PlannedSchema { plan, routes, expander } = &mut schemas[plan.0];
         let config = &router.config;
         notices.clear();
@@ -105,7 +109,7 @@ impl Session {
         let decided = match change {
             Ok(Change::Insert) => routes.find(config, plan, &row, &router.metrics).and_then(|route| {
                 stream = route.stream;
-                route::event(router, plan, route, record, &row, &mut Tools { reader, expander, notices })
+                route::event(router, plan, route, record, &row, &mut Tools { reader, expander, contracts, notices })
                     .map(Outcome::Event)
             }),
             Ok(Change::Update) => route::update(config, notices).map(Outcome::Dropped),
@@ -117,6 +121,7 @@ impl Session {
             decided.or_else(|stop| route::stopped(stop, config, plan, record, (&row, source_json), notices))?;
 
         log_warnings(router, plan, record, &row, notices, log)?;
+        contracts.first_tried = None;
         match &outcome {
             Outcome::Event(event) => {
                 if record.logs_events {
@@ -129,10 +134,12 @@ impl Session {
             }
             Outcome::Dropped(reason) => counters.count_drop(*reason),
             // Every time: under `errors.tolerance=all` this line is all that is left of the record.
-            Outcome::Failure(error) => log.push(LogLine { level: Level::Error, text: error.clone() }),
+            Outcome::Failure(error) | Outcome::Halt(error) => {
+                log.push(LogLine { level: Level::Error, text: error.clone() })
+            }
             Outcome::DeadLetter(..) | Outcome::Pass => {}
         }
-        notices.iter().for_each(|notice| counters.count_notice(notice));
+        notices.iter().for_each(|notice| router.metrics.count_notice(counters, notice));
         Ok(outcome)
     }
 }

@@ -1,7 +1,9 @@
 //! What ends the making of an event early.
 
 use std::fmt::Display;
+use std::time::Duration;
 
+use outbox_router_contract::Violation;
 use outbox_router_json::text::quoted;
 
 use crate::reason::Reason;
@@ -11,6 +13,8 @@ use crate::reason::Reason;
 pub enum Need {
     /// The record with its details, and its cells read to their whole limits.
     WholeRecord,
+    /// Time for the registry: this long, or until it has answered. See [`crate::registry`].
+    Wait(Duration),
 }
 
 /// No cause may hold a payload, a part of one, or a key.
@@ -22,6 +26,10 @@ pub enum Stop {
         reason: Reason,
         cause: String,
     },
+    /// A bad row whose payload breaks its contract.
+    Violation(Box<Violation>),
+    /// Nothing is known to be wrong with the row, so no tolerance of errors may skip it.
+    Halt(String),
     /// The options do not fit the table. Every row would fail alike, so none is a dead letter.
     Unroutable(String),
 }

@@ -105,7 +105,7 @@ impl TestRouter {
             }
             Outcome::Dropped(reason) => Routed::Dropped(reason),
             Outcome::Pass => Routed::Pass,
-            Outcome::Failure(error) => Routed::Failure(error),
+            Outcome::Failure(error) | Outcome::Halt(error) => Routed::Failure(error),
         })
     }
 }

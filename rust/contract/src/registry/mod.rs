@@ -56,12 +56,13 @@ pub struct Question<'a> {
     pub since: Instant,
 }
 
-/// A GET for the host to start, with [`Endpoint::authorization`]. It follows no redirect.
-#[derive(Debug, PartialEq, Eq)]
+/// A GET for the host to start. It follows no redirect. It has no `Debug`, since it holds credentials.
 pub struct Request {
     /// Goes back with the answer.
     pub ticket: u32,
     pub url: String,
+    /// The value of the header of this name.
+    pub authorization: Option<String>,
     /// For the whole answer, with its body.
     pub timeout: Duration,
 }
@@ -113,10 +114,6 @@ impl Registry {
         Self { settings, memory, open, paced, quiet_until: None, requests, tickets: 0, failures: 0 }
     }
 
-    pub fn endpoint(&self) -> &Endpoint {
-        &self.settings.endpoint
-    }
-
     /// The subject's contracts as last heard, or nothing if it had none. An old answer is renewed in the background.
     pub fn contracts(&mut self, question: Question<'_>, now: Instant) -> Result<Option<Arc<Contracts>>, Stall> {
         if !endpoint::can_exist(question.subject, question.version) {
@@ -132,18 +129,32 @@ impl Registry {
         Ok(contracts)
     }
 
-    /// Whether a row may be refused on what [`Self::contracts`] gave. Teams register a schema and deploy at
+    /// Whether a row may be refused on `used`, which [`Self::contracts`] gave. Teams register a schema and deploy at
     /// once, so the answer must be newer than the row: than `written`, or than its first try.
-    pub fn confirm(&mut self, question: Question<'_>, written: Option<SystemTime>, now: Instant) -> Result<(), Stall> {
+    pub fn confirm(
+        &mut self,
+        question: Question<'_>,
+        used: Option<&Arc<Contracts>>,
+        written: Option<SystemTime>,
+        now: Instant,
+    ) -> Result<(), Stall> {
         let is_newer =
             |known: &Known| known.asked.0 >= question.since || written.is_some_and(|written| known.asked.1 > written);
         let known = self.memory.get(question.subject, question.version, now);
+        if known.and_then(Known::contracts).as_ref().map(Arc::as_ptr) != used.map(Arc::as_ptr) {
+            // Another answer has come in meanwhile.
+            return Err(Stall::Wait(Duration::ZERO));
+        }
         let is_sure = known.is_some_and(|known| known.is_final(question.version) || is_newer(known));
         if is_sure || !endpoint::can_exist(question.subject, question.version) {
             Ok(())
         } else {
             Err(self.stall(question, now))
         }
+    }
+
+    pub fn has_requests(&self) -> bool {
+        !self.requests.is_empty()
     }
 
     pub fn take_requests(&mut self) -> Vec<Request> {
@@ -220,6 +231,7 @@ impl Registry {
         self.requests.push(Request {
             ticket: self.tickets,
             url: self.settings.endpoint.url(self.failures, subject, version),
+            authorization: self.settings.endpoint.authorization().map(String::from),
             timeout,
         });
         self.tickets

@@ -60,7 +60,7 @@ fn the_latest_is_renewed_without_holding_up_rows() {
     let mut host = Host::new();
     assert_eq!(host.learn(host.row("a/b é"), 200, &schema(7)), "http://a/api/subjects/a%2Fb%20%C3%A9/versions/latest");
     assert_eq!(host.route(host.row("a/b é")), Ok(Some("000000000702".into())));
-    assert_eq!(host.registry.take_requests(), []);
+    assert!(!host.registry.has_requests());
 
     for (status, id) in [(503, "000000000702"), (200, "000000000802")] {
         host.now += 60 * SECOND;
@@ -80,14 +80,14 @@ fn a_row_is_refused_only_on_a_newer_answer() {
     host.now += SECOND / 4;
     let (row, future) = (host.row("s"), SystemTime::now() + 3600 * SECOND);
     assert_eq!(host.route(row), Ok(None));
-    assert_eq!(host.registry.confirm(row, Some(before), host.now), Ok(()));
-    assert_eq!(host.registry.confirm(row, Some(future), host.now), Err(Stall::Wait(SECOND * 3 / 4)));
-    assert_eq!(host.registry.take_requests(), []);
+    assert_eq!(host.registry.confirm(row, None, Some(before), host.now), Ok(()));
+    assert_eq!(host.registry.confirm(row, None, Some(future), host.now), Err(Stall::Wait(SECOND * 3 / 4)));
+    assert!(!host.registry.has_requests());
 
     host.now += SECOND * 3 / 4;
-    assert!(host.registry.confirm(row, Some(future), host.now).is_err());
+    assert!(host.registry.confirm(row, None, Some(future), host.now).is_err());
     host.answer_with(404, None, MISSING);
-    assert_eq!(host.registry.confirm(row, Some(future), host.now), Ok(()));
+    assert_eq!(host.registry.confirm(row, None, Some(future), host.now), Ok(()));
 }
 
 #[test]
@@ -96,14 +96,15 @@ fn a_numbered_version_is_asked_for_once() {
     let numbered = |host: &Host, number| Question { version: Version::Number(number), ..host.row("s") };
     assert_eq!(host.learn(numbered(&host, 2), 200, &schema(7)), "http://a/api/subjects/s/versions/2");
     host.now += 3600 * SECOND;
-    assert!(host.route(numbered(&host, 2)).unwrap().is_some());
-    assert_eq!(host.registry.confirm(numbered(&host, 2), None, host.now), Ok(()));
+    let known = host.registry.contracts(numbered(&host, 2), host.now).unwrap();
+    assert_eq!(host.registry.confirm(numbered(&host, 2), None, None, host.now), Err(Stall::Wait(Duration::ZERO)));
+    assert_eq!(host.registry.confirm(numbered(&host, 2), known.as_ref(), None, host.now), Ok(()));
     for impossible in [numbered(&host, -1), host.row(".."), host.row(""), host.row("a\0"), host.row(&"x".repeat(1001))]
     {
         assert_eq!(host.route(impossible), Ok(None));
-        assert_eq!(host.registry.confirm(impossible, None, host.now), Ok(()));
+        assert_eq!(host.registry.confirm(impossible, None, None, host.now), Ok(()));
     }
-    assert_eq!(host.registry.take_requests(), []);
+    assert!(!host.registry.has_requests());
 }
 
 #[test]

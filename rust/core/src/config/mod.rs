@@ -1,6 +1,7 @@
 //! The options, parsed once into typed fields.
 
 mod catalog;
+mod contract;
 mod hints;
 mod options;
 mod placement;
@@ -10,6 +11,7 @@ mod source;
 mod value;
 
 pub use catalog::{PLACEMENT_OPTION, REPLACEMENT_OPTION};
+pub use contract::{Catalog, ContractConfig, MESSAGE_OPTION, NAME_OPTION, URL_OPTION};
 pub use options::{Options, Refusal};
 pub use placement::{PAYLOAD_FIELD, Place, Placement};
 pub use shaping::{KEY_OPTION, PARTITION_OPTION, Shaping};
@@ -60,17 +62,32 @@ pub struct Config {
     pub(crate) partition_count: Option<i64>,
     pub(crate) shaping: Option<Box<Shaping>>,
     pub(crate) value: ValueKind,
+    pub(crate) contracts: Option<Box<ContractConfig>>,
     pub(crate) cloudevents_source: Option<String>,
     pub(crate) span_name: String,
     pub(crate) spans_need_context: bool,
 }
 
 impl Config {
+    /// Reads and compiles the folder of contracts, if the options name one.
     pub fn new(options: &Options) -> Result<Self, Refusal> {
+        let mut config = Self::without_files(options)?;
+        config.contracts.iter_mut().try_for_each(|contracts| contracts.read_folder(options))?;
+        Ok(config)
+    }
+
+    /// Why the options are refused together. A host that asks about each in turn has the folder read only once.
+    pub fn refusal(options: &Options, asked_about: &str) -> Option<Refusal> {
+        if asked_about == contract::DIRECTORY_OPTION { Self::new(options) } else { Self::without_files(options) }.err()
+    }
+
+    fn without_files(options: &Options) -> Result<Self, Refusal> {
         Self::read(options).map_err(|refusal| refusal.reworded(options.source))
     }
 
     fn read(options: &Options) -> Result<Self, Refusal> {
+        let contracts = ContractConfig::new(options)?.map(Box::new);
+        let is_encoded = contracts.as_ref().is_some_and(|contracts| contracts.encodes());
         let column = |option| ColumnName { option, name: options.text(option).into() };
         let optional_column = |option| Some(column(option)).filter(|column| !column.name.is_empty());
         let placements = options.parsed(PLACEMENT_OPTION, placement::parse)?;
@@ -114,7 +131,8 @@ impl Config {
             max_ahead_ms: options.number("route.timestamp.max.ahead.ms", -1)?.filter(|&millis| millis >= 0),
             partition_count,
             shaping: Shaping::new(options, partition_count, places(Place::Partition))?,
-            value: ValueKind::new(options, places(Place::Envelope))?,
+            value: ValueKind::new(options, is_encoded, places(Place::Envelope))?,
+            contracts,
             placements,
             cloudevents_source: options.optional("cloudevents.source"),
             span_name: options.text("tracing.operation.name").into(),

@@ -81,6 +81,13 @@ impl Options {
         self.given.contains_key(name)
     }
 
+    /// The known options whose values are not their defaults.
+    pub fn changed(&self) -> impl Iterator<Item = &str> {
+        let is_changed =
+            |name: &&str| catalog::find(name).is_some_and(|spec| !self.is(name, spec.default.unwrap_or_default()));
+        self.given.keys().map(String::as_str).filter(is_changed)
+    }
+
     pub fn text(&self, name: &str) -> &str {
         let default = catalog::find(name).expect("options.tsv lists every option").default;
         self.given.get(name).map(String::as_str).or(self.source.default_of(name)).or(default).unwrap_or_default()

@@ -23,6 +23,8 @@ pub enum Format {
     /// As JSON text, checked.
     Json,
     Bytes,
+    /// As the bytes that its contract makes of it: Avro, Protobuf or framed JSON.
+    Encoded,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,12 +34,21 @@ pub enum ContentMode {
 }
 
 impl ValueKind {
-    pub fn new(options: &Options, has_envelope: bool) -> Result<Self, Refusal> {
+    pub fn new(options: &Options, is_encoded: bool, has_envelope: bool) -> Result<Self, Refusal> {
         let mode = options.choice(
             "cloudevents.mode",
             [("off", None), ("structured", Some(ContentMode::Structured)), ("binary", Some(ContentMode::Binary))],
         );
-        match (Format::new(options)?, mode, has_envelope) {
+        match (Format::new(options, is_encoded)?, mode, has_envelope) {
+            (Format::Encoded, _, true) => Err(Refusal::new(
+                "value.format",
+                "Avro, Protobuf and framed JSON leave no room for the envelope entries of \
+                 table.fields.additional.placement. Place those columns as headers",
+            )),
+            (Format::Encoded, Some(ContentMode::Structured), _) => Err(Refusal::new(
+                "cloudevents.mode",
+                "a structured CloudEvent is plain JSON. With Avro, Protobuf or framed JSON, use binary",
+            )),
             (Format::Bytes, _, true) => Err(Refusal::new(
                 "value.format",
                 "bytes leaves no room for the envelope entries of table.fields.additional.placement. \
@@ -67,7 +78,7 @@ impl ValueKind {
     /// Whether the router looks inside a payload of this kind of column.
     pub fn parses_payload(&self, is_binary: bool) -> bool {
         match (self, self.format()) {
-            (Self::CloudEvent(..), _) | (_, Format::Json) => true,
+            (Self::CloudEvent(..), _) | (_, Format::Json | Format::Encoded) => true,
             (_, Format::Expanded(_)) => !is_binary,
             (_, Format::Stored | Format::Bytes) => false,
         }
@@ -76,7 +87,7 @@ impl ValueKind {
     /// Whether values are bytes. That never depends on the row, since one converter must take them all.
     pub fn is_bytes(&self, payload_is_binary: bool) -> bool {
         match (self, self.format()) {
-            (_, Format::Bytes) => true,
+            (_, Format::Bytes | Format::Encoded) => true,
             (_, Format::Json) | (Self::Envelope(_) | Self::CloudEvent(ContentMode::Structured, _), _) => false,
             (_, Format::Stored | Format::Expanded(_)) => payload_is_binary,
         }
@@ -84,12 +95,17 @@ impl ValueKind {
 }
 
 impl Format {
-    fn new(options: &Options) -> Result<Self, Refusal> {
-        let format =
-            options.choice("value.format", [("connect", Self::Stored), ("json", Self::Json), ("bytes", Self::Bytes)]);
+    fn new(options: &Options, is_encoded: bool) -> Result<Self, Refusal> {
+        let plain = [("connect", Self::Stored), ("json", Self::Json), ("bytes", Self::Bytes)];
+        let format = if is_encoded { Self::Encoded } else { options.choice("value.format", plain) };
         match (format, options.flag("table.expand.json.payload")) {
             (format, false) => Ok(format),
             (Self::Stored, true) => Ok(Self::Expanded(expansion(options))),
+            (Self::Encoded, true) => Err(Refusal::new(
+                "value.format",
+                "the contract gives the value its schema, so it does not go with table.expand.json.payload=true. \
+                 Remove that option",
+            )),
             (_, true) => Err(Refusal::new(
                 "value.format",
                 "json and bytes publish the payload as it is stored, so they do not go with \

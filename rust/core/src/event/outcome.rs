@@ -18,6 +18,8 @@ pub enum Outcome<'a> {
     Pass,
     /// The task must stop, with this error.
     Failure(String),
+    /// The same, even where errors are tolerated, since the record would be lost.
+    Halt(String),
 }
 
 /// A Kafka message.

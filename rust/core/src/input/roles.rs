@@ -7,8 +7,8 @@ use super::matching::{self, Unmatched};
 use super::reads::Limits;
 use super::schema::{self, Field, Schema, Type};
 use crate::config::{
-    ColumnName, Config, Format, KEY_OPTION, PARTITION_OPTION, PAYLOAD_FIELD, PLACEMENT_OPTION, Place,
-    REPLACEMENT_OPTION, ValueKind,
+    Catalog, ColumnName, Config, Format, KEY_OPTION, MESSAGE_OPTION, NAME_OPTION, PARTITION_OPTION, PAYLOAD_FIELD,
+    PLACEMENT_OPTION, Place, REPLACEMENT_OPTION, ValueKind,
 };
 use crate::name::Name;
 use crate::template::Template;
@@ -31,6 +31,9 @@ pub struct Roles {
     pub time: Option<(usize, TimeUnit)>,
     pub partition: Option<usize>,
     pub schema_version: Option<usize>,
+    /// One for each column of the templates for the contract's name and for its Protobuf message.
+    pub contract_columns: Vec<usize>,
+    pub message_columns: Vec<usize>,
     pub trace_context: Option<usize>,
     pub headers: Vec<(Name, usize)>,
     /// Columns whose JSON object gives a header for each key.
@@ -66,7 +69,6 @@ pub struct Binder {
 
 impl Roles {
     pub(super) fn bind(config: &Config, binder: &mut Binder) -> Result<Self, String> {
-        let named_in_topic = |name: &String| ColumnName { option: REPLACEMENT_OPTION, name: name.clone() };
         // A CloudEvent has these two as attributes.
         let label = if matches!(config.value, ValueKind::CloudEvent(..)) { Limits::ALL } else { Limits::HEAD };
         let shaping = config.shaping.as_deref();
@@ -74,9 +76,7 @@ impl Roles {
         let partition_template = shaping.and_then(|shaping| Some(&shaping.partition.as_ref()?.0));
         let mut roles = Self {
             route_by: binder.required(&config.route_by, Limits::ALL)?,
-            topic_columns: (config.topic_template.columns.iter())
-                .map(|name| binder.required(&named_in_topic(name), Limits::ALL))
-                .collect::<Result<_, _>>()?,
+            topic_columns: binder.of_template(REPLACEMENT_OPTION, Some(&config.topic_template))?,
             event_type: binder.wished(&config.event_type, Limits::ALL),
             id: config.id.as_ref().map(|name| binder.required(name, label)).transpose()?,
             key: match key_template {
@@ -89,6 +89,8 @@ impl Roles {
             trace_context: config.trace_context.as_ref().and_then(|name| binder.wished(name, Limits::ALL).ok()),
             time: config.time.as_ref().map(|name| binder.time(name)).transpose()?,
             schema_version: None,
+            contract_columns: Vec::new(),
+            message_columns: Vec::new(),
             partition: None,
             headers: Vec::new(),
             header_objects: Vec::new(),
@@ -101,10 +103,17 @@ impl Roles {
         }
         if let ValueKind::Envelope(_) = config.value {
             roles.envelope.push((Name::new(PAYLOAD_FIELD), roles.payload));
-            if let Some(name) = &config.schema_version {
-                let column = binder.required(name, Limits::ALL)?;
-                roles.schema_version = Some(binder.integer(column, name.option)?);
-            }
+        }
+        if let Some(contracts) = &config.contracts {
+            roles.contract_columns = binder.of_template(NAME_OPTION, contracts.name.as_ref())?;
+            roles.message_columns = binder.of_template(MESSAGE_OPTION, contracts.message.as_ref())?;
+        }
+        let has_registry = config.contracts.as_ref().is_some_and(|it| matches!(it.catalog, Catalog::Registry(_)));
+        if let Some(name) = &config.schema_version
+            && (has_registry || matches!(config.value, ValueKind::Envelope(_)))
+        {
+            let column = binder.required(name, Limits::ALL)?;
+            roles.schema_version = Some(binder.integer(column, name.option)?);
         }
         roles.headers.extend(config.id_header.as_ref().map(Name::new).zip(roles.id));
         roles.place_columns(config, binder)?;

@@ -10,6 +10,7 @@ use super::schema::{Field, Schema};
 use crate::cell::Cell;
 use crate::reason::Reason;
 use crate::stop::Stop;
+use crate::template::{Template, Variable};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Row<'a> {
@@ -72,6 +73,20 @@ impl<'a> Row<'a> {
             cell: self.cell(index),
             in_record: (self.is_the_records && !self.rewritten.contains(&index)).then_some(index),
         }
+    }
+
+    /// The template's text for this row. `columns` has an index for each column of the template. Fails with the first that is NULL.
+    #[inline(never)]
+    pub(crate) fn fill(&self, template: &Template, columns: &[usize], topic: &str) -> Result<String, Column<'a>> {
+        template.fill(|variable| {
+            let Variable::Column(index) = variable else { return Ok(topic.into()) };
+            let column = self.column(columns[index]);
+            match column.cell {
+                // Replacing what is no UTF-8 would give different values one key.
+                Cell::Bytes(bytes) if str::from_utf8(bytes).is_err() => Ok(column.cell.plain()),
+                cell => cell.name_part().ok_or(column),
+            }
+        })
     }
 
     pub fn columns(&self) -> impl Iterator<Item = Column<'a>> {

@@ -51,7 +51,7 @@ impl Counters {
         self.dropped.0[reason as usize].add(1);
     }
 
-    pub fn count_notice(&self, notice: &Notice) {
+    pub(super) fn count_notice(&self, notice: &Notice) {
         match *notice {
             Notice::NotJson { .. } => self.not_json.add(1),
             Notice::Schemaless => self.schemaless.add(1),
@@ -59,7 +59,10 @@ impl Counters {
             Notice::TimeAhead { .. } => self.times_ahead.add(1),
             Notice::BadRow(reason) => self.bad_rows.0[reason as usize].add(1),
             Notice::DeadLetter { reason, .. } => self.dead_letters.0[reason as usize].add(1),
-            Notice::Update(_) | Notice::IllegalTopic { .. } | Notice::LargeMessage { .. } => {}
+            Notice::Update(_)
+            | Notice::IllegalTopic { .. }
+            | Notice::LargeMessage { .. }
+            | Notice::Violation { .. } => {}
         }
     }
 

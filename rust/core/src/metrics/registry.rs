@@ -2,16 +2,28 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::counters::{Counters, MAX_STREAMS};
+use crate::notice::Notice;
 
+/// The label for all that come after the limit.
+pub(super) const OTHER: &str = "(other)";
 const MAX_LABEL_CHARS: usize = 255;
 
 #[derive(Default)]
 pub struct Metrics {
     sessions: Mutex<Sessions>,
     streams: Mutex<IndexSet<[String; 2]>>,
+    contracts: Mutex<ContractCounts>,
+}
+
+/// These are rare, so all threads share them.
+#[derive(Clone, Default)]
+pub(super) struct ContractCounts {
+    pub violations: IndexMap<String, u64>,
+    pub registry_calls: u64,
+    pub registry_failures: u64,
 }
 
 #[derive(Default)]
@@ -43,6 +55,26 @@ impl Metrics {
         } else {
             streams.get_index_of(&labels).unwrap_or(MAX_STREAMS)
         }
+    }
+
+    pub(crate) fn count_notice(&self, counters: &Counters, notice: &Notice) {
+        counters.count_notice(notice);
+        if let Notice::Violation { contract } = notice {
+            let violations = &mut lock(&self.contracts).violations;
+            let label: String = contract.chars().take(MAX_LABEL_CHARS).collect();
+            let has_room = violations.len() < MAX_STREAMS || violations.contains_key(&label);
+            *violations.entry(if has_room { label } else { OTHER.into() }).or_default() += 1;
+        }
+    }
+
+    pub(crate) fn count_registry_call(&self, has_failed: bool) {
+        let mut counts = lock(&self.contracts);
+        counts.registry_calls += 1;
+        counts.registry_failures += u64::from(has_failed);
+    }
+
+    pub(super) fn contract_counts(&self) -> ContractCounts {
+        lock(&self.contracts).clone()
     }
 
     pub(super) fn totals(&self) -> Box<Counters> {

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use indexmap::IndexMap;
 
 use super::counters::{Counter, Histogram, MAX_STREAMS};
-use super::registry::Metrics;
+use super::registry::{Metrics, OTHER};
 use crate::reason::{DropReason, Reason};
 
 /// A table of counts. Without labels it has one row.
@@ -27,10 +27,12 @@ pub fn report(metrics: &Metrics) -> Vec<Attribute> {
     let (totals, labels) = (metrics.totals(), metrics.stream_labels());
     let mut streams = IndexMap::<_, u64>::new();
     for stream in (0..labels.len()).chain([MAX_STREAMS]) {
-        let labels = labels.get_index(stream).map_or_else(|| vec!["(other)".to_owned(); 2], |labels| labels.to_vec());
+        let labels = labels.get_index(stream).map_or_else(|| vec![OTHER.to_owned(); 2], |labels| labels.to_vec());
         *streams.entry(labels).or_default() += totals.streams.0[stream].get();
     }
     streams.retain(|_, count| *count > 0);
+    let contracts = metrics.contract_counts();
+    let violations = contracts.violations.into_iter().map(|(contract, count)| (vec![contract], count));
     let mut attributes = vec![
         single("EventsRouted", "Events routed.", streams.values().sum()),
         table("Events", "Events routed, by topic and type.", &["topic", "eventType"], streams.into_iter().collect()),
@@ -50,6 +52,13 @@ pub fn report(metrics: &Metrics) -> Vec<Attribute> {
         by_reason("Dropped", "Records that are no events.", &DropReason::CODES, &totals.dropped.0),
         by_reason("BadRows", "Bad rows, dead letters included.", &Reason::CODES, &totals.bad_rows.0),
         by_reason("DeadLetters", "Dead letters.", &Reason::CODES, &totals.dead_letters.0),
+        table("Violations", "Payloads that broke their contract.", &["contract"], violations.collect()),
+        single("RegistryCalls", "Requests to the schema registry.", contracts.registry_calls),
+        single(
+            "RegistryFailures",
+            "Requests to the schema registry that gave no usable answer.",
+            contracts.registry_failures,
+        ),
     ];
     let sizes = (6..=26).step_by(2);
     attributes.extend(histogram("PayloadSize", "Payload sizes, in characters or bytes.", sizes, &totals.payload_size));

@@ -4,6 +4,7 @@ use outbox_router_json::expand::Role;
 use outbox_router_json::{Invalid, Members, write};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
+use super::contract::{self, Held};
 use super::inputs::{Inputs, Tools};
 use super::splice::{SourceText, Splice};
 use super::{expanded, payload};
@@ -47,7 +48,7 @@ pub fn make<'a>(
     headers: &mut Headers<'a>,
 ) -> Result<Part<'a>, Stop> {
     let column = inputs.payload();
-    let must_be_json = matches!(inputs.config.value.format(), Format::Json);
+    let must_be_json = must_be_json(inputs);
     if is_tombstone && mode == ContentMode::Structured {
         return Ok(Part::Nothing);
     } else if is_tombstone || column.cell.is_null() {
@@ -91,6 +92,11 @@ fn forward<'a>(
     let (attributes, data) = cloudevents::read(&event.units, members).map_err(|problem| {
         bad(Reason::InvalidCloudEvent, &format!("has specversion but is no valid CloudEvent: {problem}"))
     })?;
+    let held = match &data {
+        Data::None => Held::Unchecked,
+        Data::Json(part) => contract::hold(inputs, Some(&event.units[part.clone()]), tools)?,
+        Data::Text(_) | Data::Bytes(_) => contract::hold(inputs, None, tools)?,
+    };
     if mode == ContentMode::Structured {
         return structured_value(inputs, event.json(), tools, headers);
     }
@@ -110,9 +116,9 @@ fn forward<'a>(
             if attributes.content_type().is_none() {
                 headers.set(vec![Header::text(CONTENT_TYPE, JSON)]);
             }
-            json_data(inputs, event.part(part), tools)
+            json_data(inputs, event.part(part), held, tools, headers)
         }
-        Data::Text(_) if matches!(inputs.config.value.format(), Format::Json) => {
+        Data::Text(_) if must_be_json(inputs) => {
             Err(bad(Reason::NotJson, "holds a CloudEvent whose data is not JSON, as value.format=json needs"))
         }
         Data::Text(units) => Ok(text_or_bytes(inputs, SourceText::owned(units).whole())),
@@ -130,11 +136,15 @@ fn wrap<'a>(
     headers: &mut Headers<'a>,
 ) -> Result<Part<'a>, Stop> {
     let attributes = row_attributes(inputs, content)?;
+    let held = match content {
+        Content::Json(source) => contract::hold(inputs, Some(&source.units), tools)?,
+        _ => Held::Unchecked,
+    };
     if mode == ContentMode::Binary {
         headers.set(attribute_headers(&attributes));
         return match content {
             Content::None => Ok(Part::Nothing),
-            Content::Json(source) => json_data(inputs, source.json(), tools),
+            Content::Json(source) => json_data(inputs, source.json(), held, tools, headers),
             Content::Text(source) => Ok(text_or_bytes(inputs, source.whole())),
             Content::Bytes(_) if inputs.values_are_bytes() => Ok(payload::as_bytes(inputs.payload())),
             Content::Bytes(_) => {
@@ -222,11 +232,25 @@ fn structured_value<'a>(
 }
 
 /// The value in binary mode, where the data is JSON.
-fn json_data<'a>(inputs: &Inputs<'_, '_>, data: Splice<'_>, tools: &mut Tools<'_>) -> Result<Part<'a>, Stop> {
+fn json_data<'a>(
+    inputs: &Inputs<'_, '_>,
+    data: Splice<'_>,
+    held: Held,
+    tools: &mut Tools<'_>,
+    headers: &mut Headers<'a>,
+) -> Result<Part<'a>, Stop> {
+    if let Held::Encoded(bytes) = held {
+        headers.set(contract::content_type(inputs).map(|it| Header::text(CONTENT_TYPE, it)).into_iter().collect());
+        return Ok(Part::Bytes(bytes));
+    }
     match inputs.config.value.format() {
         Format::Expanded(_) if !inputs.values_are_bytes() => expanded::or_text(inputs, data, Role::Payload, tools),
         _ => Ok(text_or_bytes(inputs, data)),
     }
+}
+
+fn must_be_json(inputs: &Inputs<'_, '_>) -> bool {
+    matches!(inputs.config.value.format(), Format::Json | Format::Encoded)
 }
 
 fn text_or_bytes<'a>(inputs: &Inputs<'_, '_>, value: Splice<'_>) -> Part<'a> {

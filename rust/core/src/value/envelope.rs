@@ -1,11 +1,11 @@
 //! The payload with further columns around it, as a struct or as JSON text.
 
 use outbox_router_json::expand::Role;
-use outbox_router_json::{Reader, text, write};
+use outbox_router_json::{text, write};
 
 use super::inputs::{Inputs, Tools};
 use super::splice::{SourceText, Splice};
-use super::{expanded, payload};
+use super::{expanded, json};
 use crate::cell::Cell;
 use crate::config::{Format, PAYLOAD_FIELD};
 use crate::event::{Envelope, Part};
@@ -30,10 +30,10 @@ pub fn as_struct<'a>(inputs: &Inputs<'a, '_>, payload: Part<'a>) -> Result<Part<
 }
 
 /// The payload stands in it character for character.
-pub fn as_json<'a>(inputs: &Inputs<'_, '_>, reader: &mut Reader) -> Result<Part<'a>, Stop> {
+pub fn as_json<'a>(inputs: &Inputs<'_, '_>, tools: &mut Tools<'_>) -> Result<Part<'a>, Stop> {
     let payload = match inputs.payload() {
         column if column.cell.is_null() => SourceText::owned(text::utf16("null")),
-        column => payload::checked_json(column, reader)?,
+        _ => json::checked(inputs, tools)?.0,
     };
     Ok(Part::Text(around(inputs, &payload).into_text()))
 }

@@ -1,5 +1,8 @@
 //! What a value is made from, and with.
 
+use std::time::Instant;
+
+use outbox_router_contract::Encoder;
 use outbox_router_json::Reader;
 use outbox_router_json::expand::Expander;
 
@@ -22,10 +25,19 @@ pub struct Inputs<'a, 'row> {
     pub max_heap: usize,
 }
 
+/// What a session keeps for contracts.
+#[derive(Default)]
+pub struct ContractTools {
+    pub encoder: Encoder,
+    /// When the record in hand was first tried, if its contract is a registry's.
+    pub first_tried: Option<Instant>,
+}
+
 /// What making a value changes.
 pub struct Tools<'a> {
     pub reader: &'a mut Reader,
     pub expander: &'a mut Expander,
+    pub contracts: &'a mut ContractTools,
     pub notices: &'a mut Vec<Notice>,
 }
 

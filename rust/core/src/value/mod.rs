@@ -2,14 +2,17 @@
 
 mod bson;
 mod cloudevent;
+mod contract;
 mod envelope;
 mod expanded;
 mod inputs;
+mod json;
 mod payload;
 mod splice;
 
 pub use cloudevent::is_reserved_header;
-pub use inputs::{Inputs, Tools};
+pub use contract::SCHEMA_ID_HEADER;
+pub use inputs::{ContractTools, Inputs, Tools};
 pub use payload::UNAVAILABLE;
 
 use crate::config::{Format, ValueKind};
@@ -27,13 +30,13 @@ pub fn make<'a>(inputs: &Inputs<'a, '_>, tools: &mut Tools<'_>, headers: &mut He
         ValueKind::Payload(Format::Stored) if bson::is_typed(column.cell) => expanded::payload(inputs, tools),
         ValueKind::Payload(Format::Stored) => bson::stored(column, tools.reader),
         ValueKind::Payload(Format::Bytes) => bson::as_bytes(column, tools.reader),
-        ValueKind::Payload(Format::Json) => payload::as_json(column, tools.reader),
+        ValueKind::Payload(Format::Json | Format::Encoded) => json::payload(inputs, tools),
         ValueKind::Payload(Format::Expanded(_)) => expanded::payload(inputs, tools),
         ValueKind::Envelope(Format::Stored) if bson::is_typed(column.cell) => envelope::expanded(inputs, tools),
-        ValueKind::Envelope(Format::Stored | Format::Bytes) => {
+        ValueKind::Envelope(Format::Stored | Format::Bytes | Format::Encoded) => {
             envelope::as_struct(inputs, bson::stored(column, tools.reader)?)
         }
-        ValueKind::Envelope(Format::Json) => envelope::as_json(inputs, tools.reader),
+        ValueKind::Envelope(Format::Json) => envelope::as_json(inputs, tools),
         ValueKind::Envelope(Format::Expanded(_)) => envelope::expanded(inputs, tools),
     }
 }

@@ -1,6 +1,6 @@
-//! The payload column: what it holds, and its value as bytes or as exact JSON.
+//! The payload column: what it holds, and its value as bytes.
 
-use outbox_router_json::{Invalid, MAX_BYTES, Reader, text};
+use outbox_router_json::{Invalid, MAX_BYTES, text};
 
 use super::splice::SourceText;
 use crate::cell::Cell;
@@ -49,19 +49,6 @@ pub fn source(payload: Column<'_>) -> Result<SourceText<'_>, Stop> {
     let units =
         payload.cell.json_source().ok_or_else(|| payload.bad(Reason::NotJson, "is not JSON (it is not UTF-8)"))?;
     Ok(SourceText { units, in_record: payload.in_record.filter(|_| matches!(payload.cell, Cell::Text(_))) })
-}
-
-pub fn checked_json<'a>(payload: Column<'a>, reader: &mut Reader) -> Result<SourceText<'a>, Stop> {
-    let source = source(payload)?;
-    reader.check(&source.units).map_err(|problem| invalid(payload, &problem))?;
-    Ok(source)
-}
-
-pub fn as_json<'a>(payload: Column<'_>, reader: &mut Reader) -> Result<Part<'a>, Stop> {
-    if payload.cell.is_null() {
-        return Ok(Part::NullText);
-    }
-    Ok(Part::Text(checked_json(payload, reader)?.json().into_text()))
 }
 
 pub fn as_bytes<'a>(payload: Column<'_>) -> Part<'a> {

@@ -12,6 +12,8 @@ final class Codes {
     int HEADERS = 4;
     int METRICS = 5;
     int WEIGH = 6;
+    int REQUESTS = 7;
+    int ANSWER = 8;
   }
 
   interface Area {
@@ -33,6 +35,7 @@ final class Codes {
     int SPENT = 4;
     int CROWDED = 8;
     int PANICKED = 16;
+    int HAS_REQUESTS = 32;
   }
 
   interface Verdict {
@@ -42,6 +45,8 @@ final class Codes {
     int SEND_WHOLE = 3;
     int FAIL = 4;
     int RESULT = 5;
+    int WAIT = 6;
+    int HALT = 7;
   }
 
   interface Tag {

@@ -26,12 +26,14 @@ final class NativeRouter {
   private final NativeEndpoint origin;
 
   private final CopyOnWriteArrayList<SessionLease> leases = new CopyOnWriteArrayList<>();
+  private final RegistryClient registry;
   private boolean closed;
 
   private NativeRouter(NativeEndpoint origin, List<?> owner) {
     this.origin = origin;
     connector = (String) owner.get(0);
     task = (String) owner.get(1);
+    registry = new RegistryClient(this::askForList, new RegistryWait(connector, task));
   }
 
   static NativeRouter configure(boolean forMongoDb, Map<String, ?> options) {
@@ -63,11 +65,15 @@ final class NativeRouter {
         options);
   }
 
+  List<?> metrics() {
+    return askForList(Command.METRICS);
+  }
+
   /** Empty once closed. */
-  synchronized List<?> metrics() {
+  private synchronized List<?> askForList(int command, @Nullable Object... arguments) {
     return closed
         ? List.of()
-        : (List<?>) Objects.requireNonNull(askOnce(origin.sibling(), Command.METRICS));
+        : (List<?>) Objects.requireNonNull(askOnce(origin.sibling(), command, arguments));
   }
 
   /** A session for {@link #route}, or null once closed. */
@@ -84,7 +90,7 @@ final class NativeRouter {
   <R extends ConnectRecord<R>> @Nullable R route(SessionLease lease, R record) {
     boolean isSound = false;
     try {
-      R routed = lease.session.route(record);
+      R routed = lease.session.route(record, registry);
       isSound = true;
       return routed;
     } catch (DataException e) {
@@ -101,8 +107,11 @@ final class NativeRouter {
   }
 
   /** Waits for records in progress, and frees all native memory. */
-  synchronized void close() {
-    closed = true;
+  void close() {
+    synchronized (this) {
+      closed = true;
+    }
+    registry.waiting.stop();
     while (!leases.isEmpty()) {
       for (SessionLease lease : leases) {
         if (lease.take()) {
@@ -169,7 +178,7 @@ final class NativeRouter {
   }
 
   private static @Nullable Object askOnce(
-      NativeEndpoint endpoint, int command, Object... arguments) {
+      NativeEndpoint endpoint, int command, @Nullable Object... arguments) {
     try {
       return new Session(endpoint).ask(command, arguments);
     } finally {

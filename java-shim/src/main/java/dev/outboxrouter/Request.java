@@ -9,6 +9,7 @@ import java.nio.LongBuffer;
 import java.util.Collection;
 import java.util.Date;
 import java.util.Map;
+import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +71,8 @@ final class Request {
     } else if (value instanceof Collection || value instanceof Map || value instanceof Struct) {
       return nested(at, value);
     }
-    return text(at, Tag.TEXT, value.toString());
+    return text(
+        at, Tag.TEXT, value instanceof Password ? ((Password) value).value() : value.toString());
   }
 
   private int nested(int at, Object value) {

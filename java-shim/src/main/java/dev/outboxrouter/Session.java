@@ -48,18 +48,21 @@ final class Session {
   }
 
   /** Returns the command's result. */
-  @Nullable Object ask(int command, Object... arguments) {
+  @Nullable Object ask(int command, @Nullable Object... arguments) {
     send(command, arguments);
     return new ValueBuilder(reply, objects, column -> null).next();
   }
 
-  <R extends ConnectRecord<R>> @Nullable R route(R record) {
+  <R extends ConnectRecord<R>> @Nullable R route(R record, RegistryClient registry) {
     RecordReader reader = reader(record);
     int headerUnits = tellHeaders(record);
     int flags = Log.LOGGER.isDebugEnabled() ? Flag.DEBUG | Flag.WHOLE : 0;
     flags |= headerUnits < 0 ? Flag.WHOLE : 0;
     while (true) {
       int verdict = open(reader.send(record, flags, headerUnits, request, endpoint), reader);
+      if (wasTold(Status.HAS_REQUESTS)) {
+        registry.startRequests();
+      }
       switch (verdict) {
         case Verdict.EMIT:
           return records.build(record, reader, headerNames);
@@ -69,6 +72,11 @@ final class Session {
           return record;
         case Verdict.FAIL:
           throw new DataException(reply.nextText());
+        case Verdict.HALT:
+          throw new RouterFault(reply.nextText(), null);
+        case Verdict.WAIT:
+          registry.waiting.await(reply.next());
+          break;
         case Verdict.SEND_WHOLE:
           if ((flags & Flag.WHOLE) != 0) {
             throw new IllegalStateException("the whole record was sent");
@@ -119,7 +127,7 @@ final class Session {
     return units > Integer.MAX_VALUE ? -1 : (int) units;
   }
 
-  private void send(int command, Object... arguments) {
+  private void send(int command, @Nullable Object... arguments) {
     int words = 0;
     for (Object argument : arguments) {
       words = request.cell(words, argument, Request.UNLIMITED);

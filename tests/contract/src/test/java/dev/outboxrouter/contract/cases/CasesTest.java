@@ -14,6 +14,7 @@ import dev.outboxrouter.contract.support.Resources;
 import dev.outboxrouter.contract.support.Routers;
 import dev.outboxrouter.contract.support.Wire;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
@@ -24,6 +25,7 @@ import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.transforms.Transformation;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -40,6 +42,10 @@ class CasesTest {
             "sources",
             "limits",
             "columns",
+            "contract-avro",
+            "contract-protobuf",
+            "contract-json",
+            "contract-registry",
             "shaping",
             "mongodb-as-stock",
             "mongodb")
@@ -52,9 +58,17 @@ class CasesTest {
 
   @ParameterizedTest(name = "{0}")
   @MethodSource("cases")
-  void holds(JsonNode spec) {
+  void holds(JsonNode spec, @TempDir Path folder) throws Exception {
+    try (var contracts = new CaseContracts(spec, folder)) {
+      run(spec, contracts);
+    }
+  }
+
+  private static void run(JsonNode spec, CaseContracts contracts) throws Exception {
     Map<String, String> options = new HashMap<>();
-    spec.get("config").properties().forEach(o -> options.put(o.getKey(), o.getValue().asText()));
+    spec.get("config")
+        .properties()
+        .forEach(o -> options.put(o.getKey(), contracts.resolve(o.getValue().asText())));
     if (spec.has("refused")) {
       assertThatThrownBy(() -> router(spec, options))
           .isInstanceOf(ConfigException.class)
@@ -62,7 +76,10 @@ class CasesTest {
       return;
     }
     try (var router = router(spec, options)) {
-      spec.get("steps").forEach(step -> run(step, router));
+      for (JsonNode step : spec.get("steps")) {
+        contracts.change(step);
+        run(step, router, contracts);
+      }
     }
   }
 
@@ -70,28 +87,37 @@ class CasesTest {
     return spec.has("mongo") ? Documents.ours(options) : Routers.ours(options);
   }
 
-  private static void run(JsonNode step, Transformation<SourceRecord> router) {
+  private static void run(
+      JsonNode step, Transformation<SourceRecord> router, CaseContracts contracts)
+      throws Exception {
     SourceRecord input = CaseInput.of(step);
     JsonNode expected = step.get("out");
     if (step.has("twice")) {
       router.apply(input);
     }
-    if (expected.has("fails")) {
+    if (expected.has("fails") || expected.has("halts")) {
+      boolean halts = expected.has("halts");
       assertThatThrownBy(() -> router.apply(input))
-          .isInstanceOf(DataException.class)
-          .hasMessageContainingAll(texts(expected.get("fails")))
+          .isInstanceOf(halts ? Error.class : DataException.class)
+          .hasMessageContainingAll(texts(expected.get(halts ? "halts" : "fails")))
           .satisfies(e -> assertLacks(e.getMessage(), expected.path("lacks")));
     } else if (expected.isTextual()) {
       assertThat(router.apply(input))
           .isEqualTo(expected.textValue().equals("dropped") ? null : CaseInput.of(step));
     } else {
       SourceRecord output = router.apply(input);
-      expected.properties().forEach(part -> check(output, part.getKey(), part.getValue()));
+      for (var part : expected.properties()) {
+        check(output, part.getKey(), part.getValue(), contracts);
+      }
     }
   }
 
-  private static void check(SourceRecord output, String part, JsonNode expected) {
+  private static void check(
+      SourceRecord output, String part, JsonNode expected, CaseContracts contracts)
+      throws Exception {
     switch (part) {
+      case "avro" -> contracts.assertAvro(Wire.bytes(output.value()), expected);
+      case "protobuf" -> contracts.assertProtobuf(Wire.bytes(output.value()), expected);
       case "topic" -> assertText(part, output.topic(), expected);
       case "key" -> assertText(part, output.key(), expected);
       case "partition" -> assertText(part, output.kafkaPartition(), expected);
@@ -100,7 +126,7 @@ class CasesTest {
       case "hex" ->
           assertText(part, HexFormat.of().formatHex(Wire.bytes(output.value())), expected);
       case "text" -> assertThat(output.value()).isEqualTo(expected.textValue());
-      case "contains" -> assertThat((String) output.value()).contains(texts(expected));
+      case "contains" -> assertThat(text(output.value())).contains(texts(expected));
       case "lacks" -> assertLacks(text(output.value()) + output.headers(), expected);
       case "maxBytes" ->
           assertThat(Wire.jsonText(output).getBytes(UTF_8))

@@ -55,6 +55,7 @@ class WordingTest {
 
   private void options() {
     Stream.of(
+            "value.format=xml",
             "value.format=avro",
             "route.by.field=",
             "collection.field.event.id=_id",

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.outboxrouter.contract.support.OwnJvm;
+import dev.outboxrouter.contract.support.Routers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
@@ -71,8 +71,9 @@ class UnusableFolderTest {
   }
 
   private String firstEvent(String mountOptions, Path jar) throws IOException {
-    Stream<String> command = Stream.of(OwnJvm.command("-Djava.io.tmpdir=" + folder, FirstEvent.class));
-    return withMount(mountOptions, command.map(word -> word.startsWith("-Drouter.jar=") ? "-Drouter.jar=" + jar : word).toArray(String[]::new));
+    List<String> command = OwnJvm.command("-Djava.io.tmpdir=" + folder, FirstEvent.class);
+    command.set(command.indexOf("-Drouter.jar=" + Routers.JAR), "-Drouter.jar=" + jar);
+    return withMount(mountOptions, command);
   }
 
   /** Returns all that the command printed. */

@@ -28,6 +28,8 @@ public enum BadRow {
   INVALID_MESSAGE("route.message.prefix=outbox"),
   NON_TRANSACTIONAL_MESSAGE("route.message.prefix=outbox"),
   UNSET_COLUMN("table.input.format=row", "table.fields.additional.placement=meta:envelope"),
+  CONTRACT_VIOLATION("value.format=json", Routers.CONTRACTS),
+  NO_CONTRACT("value.format=json", Routers.CONTRACTS),
   MESSAGE_TOO_LARGE("route.max.message.bytes=1000"),
   NULL_KEY("route.key=${column:aggregateid}${column:shard}");
 
@@ -81,6 +83,8 @@ public enum BadRow {
           payload(
               "{'specversion': '1.0', 'id': '%s', 'source': '/s', 'type': 'T', 'data_base64': 'AP8='}");
       case UNSET_COLUMN -> secretRow().with("meta", Schema.STRING_SCHEMA, null).flat();
+      case CONTRACT_VIOLATION -> payload("{'%s': '%s'}");
+      case NO_CONTRACT -> row("type", "OrderLost");
       case MESSAGE_TOO_LARGE -> payload("%s".repeat(200));
       case NULL_KEY -> row("shard", null);
       case INVALID_MESSAGE -> Captured.message(SECRET);

@@ -16,6 +16,10 @@ public final class Routers {
 
   public static final Path JAR = Path.of(System.getProperty("router.jar")).normalize();
 
+  /** The option for a folder with an Avro schema and a JSON Schema of {@link Row#order}. */
+  public static final String CONTRACTS =
+      "contract.directory=" + ROOT.resolve("tests/contract/src/test/resources/contracts");
+
   /** The loader that tests share, so that the native library is unpacked once. */
   public static final PluginLoader PLUGIN = new PluginLoader(JAR);
 
