@@ -21,16 +21,17 @@ class BadRowTest extends OnSharedBed {
 
   @Test
   void anIllegalTopicFailsTheTaskInFrontOfTheRow() throws IOException, SQLException {
-    assertThat(failAndRecover("illegal_topic", "Sales Order")).contains("InvalidTopicException");
+    assertThat(failAndRecover("illegal_topic", "Sales Order"))
+        .contains("Outbox event 'event-bad' has an illegal topic", "route.dead.letter.topic");
     assertThat(BED.worker().log().lines().filter(line -> line.contains("[illegal_topic|")))
-        .anyMatch(line -> line.contains(" WARN ") && line.contains("event-bad"));
+        .anyMatch(line -> line.contains(" WARN ") && line.contains("event-bad") && line.contains("illegal_topic.Sales Order"));
   }
 
   /** Returns the stack trace of the failed task. */
   private static String failAndRecover(String name, String badRoute)
       throws IOException, SQLException {
     try (var outbox = new Outbox(name, api)) {
-      outbox.start();
+      outbox.setting("value.converter", "dev.outboxrouter.OutboxConverter").start();
       outbox.insert("event-before", "Order", PAYLOAD);
       JsonNode offset =
           Wait.until(

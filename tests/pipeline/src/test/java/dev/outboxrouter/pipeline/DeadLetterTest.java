@@ -9,6 +9,8 @@ import dev.outboxrouter.testbed.Message;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -16,9 +18,10 @@ class DeadLetterTest extends OnSharedBed {
   private static final String PAYLOAD = "{\"name\": \"Zoë \\\"山田\\\"\", \"prices\": [10.5, 10.75]}";
 
   @ParameterizedTest(name = "{1}")
+  @Execution(ExecutionMode.CONCURRENT)
   @CsvSource({
     "dead_json, org.apache.kafka.connect.json.JsonConverter, table.expand.json.payload, true",
-    "dead_string, org.apache.kafka.connect.storage.StringConverter, value.format, json",
+    "dead_ours, dev.outboxrouter.OutboxConverter, value.format, json",
     "dead_bytes, org.apache.kafka.connect.converters.ByteArrayConverter, value.format, bytes"
   })
   void theStreamGoesOnAndADeadLetterCanBeRepaired(

@@ -164,7 +164,7 @@ class PostgresSetUpsTest extends OnSharedBed {
   }
 
   @Test
-  void besideCdcTablesOnlyTheOutboxIsRouted() throws SQLException {
+  void besideCdcTablesOneConverterWritesEventsChangesAndHeartbeats() throws SQLException {
     shop.execute(
         """
         BEGIN;
@@ -185,7 +185,10 @@ class PostgresSetUpsTest extends OnSharedBed {
     assertThat(changes.get(2).json().at("/after/email").asText()).isEqualTo("new@example.com");
     assertThat(topics.await("outbox.event.Member", 1))
         .extracting(event -> event.key() + " " + event.value())
-        .containsExactly("\"a1\" {\"fee\": 1.50}");
+        .containsExactly("a1 {\"fee\": 1.50}");
+    Message heartbeat = topics.await("__debezium-heartbeat.shop-cdc", 1).get(0);
+    assertThat(heartbeat.key()).isEqualTo("{\"serverName\":\"shop-cdc\"}");
+    assertThat(heartbeat.json().path("ts_ms").asLong()).isPositive();
     assertThat(topics.names()).doesNotContain("shop-cdc.public.shop_outbox");
   }
 

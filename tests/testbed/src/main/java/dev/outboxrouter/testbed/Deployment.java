@@ -116,12 +116,7 @@ public final class Deployment implements AutoCloseable {
   public List<String> keysUpTo(String last) {
     return Wait.until(
         last + " in " + topic(),
-        // The set-up with JSON keys has quotes around them.
-        () ->
-            bed.topics().read(topic()).stream()
-                .map(event -> event.key().replace("\"", ""))
-                .distinct()
-                .toList(),
+        () -> bed.topics().read(topic()).stream().map(Message::key).distinct().toList(),
         keys -> keys.contains(last));
   }
 
