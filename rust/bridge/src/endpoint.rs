@@ -27,7 +27,7 @@ pub struct Endpoint {
     plans: Vec<PlanState>,
     plan_bytes: usize,
     header_names: Vec<String>,
-    request: Vec<u64>,
+    request: Vec<u16>,
     arena: Bump,
     reply: Reply,
     log: Vec<LogLine>,
@@ -76,14 +76,14 @@ impl Endpoint {
         }
     }
 
-    /// Gives the answer to a command whose cells take this many words.
+    /// Gives the answer to a command whose cells take this many chars.
     ///
     /// # Panics
     /// If the request is not as this crate describes it.
-    pub fn command(&mut self, command: Command, words: usize) -> u64 {
+    pub fn command(&mut self, command: Command, chars: usize) -> u64 {
         self.reply.clear();
         self.arena.reset();
-        let verdict = match self.carry_out(command, words) {
+        let verdict = match self.carry_out(command, chars) {
             Ok(()) => Verdict::Result,
             Err(refusal) => {
                 self.reply.put_text(&refusal.to_string());
@@ -94,7 +94,7 @@ impl Endpoint {
         self.finish(verdict) | if is_spent { Status::Spent as u64 } else { 0 }
     }
 
-    fn carry_out(&mut self, command: Command, words: usize) -> Result<(), Refusal> {
+    fn carry_out(&mut self, command: Command, chars: usize) -> Result<(), Refusal> {
         let (mut request, reply) = (Cells::new(&self.request, &self.arena), &mut self.reply);
         match (command, &mut self.session) {
             (Command::Configure, _) => {
@@ -106,7 +106,7 @@ impl Endpoint {
                 let id = session.plan(&request::field(request.next()).schema);
                 commands::write_reads(id.0, session.reads(id), reply);
                 self.plans.push(PlanState { columns: vec![[None; 2]; session.reads(id).limits.len()], kept_bytes: 0 });
-                self.plan_bytes += 8 * words * PLAN_BYTES_PER_DESCRIBED_BYTE;
+                self.plan_bytes += 2 * chars * PLAN_BYTES_PER_DESCRIBED_BYTE;
             }
             (Command::Metrics, Some(session)) => commands::write_metrics(session.router(), reply),
             (Command::Requests, Some(session)) => registry::write_requests(session.router(), reply),
@@ -164,7 +164,7 @@ impl Endpoint {
     pub fn view(&mut self, area: Area, request_bytes: usize) -> (*mut u8, usize) {
         let index = match area {
             Area::Request => {
-                self.request.reserve_exact(request_bytes.div_ceil(8).saturating_sub(self.request.len()));
+                self.request.reserve_exact(request_bytes.div_ceil(2).saturating_sub(self.request.len()));
                 self.request.resize(self.request.capacity(), 0);
                 return (self.request.as_mut_ptr().cast(), size_of_val(&self.request[..]));
             }

@@ -4,9 +4,9 @@
 //!
 //! # Requests
 //!
-//! The shim writes *cells* into the request's 64-bit words. A cell is a header word (its [`Tag`] in bits 0-7, a
-//! small value in bits 8-23, the size of its data in bits 32-63) and then that data, in whole words. The size
-//! counts bytes, but for a list or map the items or members, whose cells follow.
+//! The shim writes *cells* into the request's 16-bit chars. A cell is its [`Tag`], a small value, a size in two chars
+//! (low first), and then its data. A number's data is four chars, low first. The size counts the chars of a text, the
+//! bytes of bytes, or the items or members of a list or map, whose cells follow.
 //!
 //! The cells are the arguments of a [`Command`], or a record: one cell for each field of its body, and for a whole
 //! record then its topic, offset, transaction, connector and a list of its headers' values.

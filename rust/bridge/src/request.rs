@@ -21,7 +21,7 @@ pub struct Call {
 
 /// The cells of a request, one after another. Lists and maps go into the arena.
 pub struct Cells<'a> {
-    words: &'a [u64],
+    chars: &'a [u16],
     arena: &'a Bump,
 }
 
@@ -38,8 +38,10 @@ impl Call {
     pub(crate) fn record<'a>(self, fields: usize, mut request: Cells<'a>, headers: &'a [String]) -> Record<'a> {
         let time = |millis| (millis != i64::MIN).then_some(millis);
         let arena = request.arena;
+        let cells = arena.alloc_slice_fill_copy(fields, Cell::Absent);
+        cells.iter_mut().for_each(|cell| request.read_into(cell));
         Record {
-            cells: arena.alloc_slice_fill_with(fields, |_| request.next()),
+            cells,
             details: self.has(Flag::Whole).then(|| {
                 &*arena.alloc(Details {
                     topic: request.next(),
@@ -63,45 +65,55 @@ impl Call {
 }
 
 impl<'a> Cells<'a> {
-    pub fn new(words: &'a [u64], arena: &'a Bump) -> Self {
-        Self { words, arena }
+    pub fn new(chars: &'a [u16], arena: &'a Bump) -> Self {
+        Self { chars, arena }
     }
 
-    #[inline]
     pub fn next(&mut self) -> Cell<'a> {
-        let header = self.take(8)[0];
-        let (small, size) = ((header >> 8) as u16, (header >> 32) as usize);
-        match Tag::from_code(u32::from(header as u8)).expect("the shim sends known tags") {
-            Tag::Null => Cell::Null,
-            Tag::Absent => Cell::Absent,
-            Tag::Boolean => Cell::Boolean(small != 0),
-            Tag::Long => Cell::Long(self.take(size)[0] as i64),
-            Tag::Double => Cell::Double(f64::from_bits(self.take(size)[0])),
-            Tag::Float => Cell::Float(f64::from_bits(self.take(size)[0]) as f32),
-            Tag::Date => Cell::Date(self.take(size)[0] as i64),
-            Tag::Text => Cell::Text(&cast_slice(self.take(size))[..size / 2]),
-            Tag::Bytes => Cell::Bytes(&cast_slice(self.take(size))[..size]),
-            Tag::Decimal => Cell::Decimal(&cast_slice(self.take(size))[..size / 2]),
-            Tag::List => self.list(size),
-            Tag::Map => self.map(size),
-            Tag::TextHead => Cell::Head { is_binary: false, length: size, first: small },
-            Tag::BytesHead => Cell::Head { is_binary: true, length: size, first: small },
+        let mut cell = Cell::Absent;
+        self.read_into(&mut cell);
+        cell
+    }
+
+    /// In place: copying a cell that was only just written costs more than reading it.
+    #[inline(always)]
+    fn read_into(&mut self, cell: &mut Cell<'a>) {
+        let &[tag, small, low, high] = self.take(4) else { unreachable!("four chars were taken") };
+        let size = usize::from(low) | usize::from(high) << 16;
+        match Tag::from_code(tag.into()).expect("the shim sends known tags") {
+            Tag::Text => *cell = Cell::Text(self.take(size)),
+            Tag::TextHead => *cell = Cell::Head { is_binary: false, length: size, first: small },
+            other => *cell = self.other(other, small, size),
         }
     }
 
-    #[cold]
-    fn list(&mut self, items: usize) -> Cell<'a> {
-        Cell::List(self.arena.alloc_slice_fill_with(items, |_| self.next()))
+    fn other(&mut self, tag: Tag, small: u16, size: usize) -> Cell<'a> {
+        match tag {
+            Tag::Null => Cell::Null,
+            Tag::Absent => Cell::Absent,
+            Tag::Boolean => Cell::Boolean(small != 0),
+            Tag::Long => Cell::Long(self.bits() as i64),
+            Tag::Double => Cell::Double(f64::from_bits(self.bits())),
+            Tag::Float => Cell::Float(f64::from_bits(self.bits()) as f32),
+            Tag::Date => Cell::Date(self.bits() as i64),
+            Tag::Text => Cell::Text(self.take(size)),
+            Tag::Bytes => Cell::Bytes(&cast_slice(self.take(size.div_ceil(2)))[..size]),
+            Tag::Decimal => Cell::Decimal(self.take(size)),
+            Tag::List => Cell::List(self.arena.alloc_slice_fill_with(size, |_| self.next())),
+            Tag::Map => Cell::Map(self.arena.alloc_slice_fill_with(size, |_| (self.next(), self.next()))),
+            Tag::TextHead | Tag::BytesHead => {
+                Cell::Head { is_binary: tag == Tag::BytesHead, length: size, first: small }
+            }
+        }
     }
 
-    #[cold]
-    fn map(&mut self, members: usize) -> Cell<'a> {
-        Cell::Map(self.arena.alloc_slice_fill_with(members, |_| (self.next(), self.next())))
+    fn bits(&mut self) -> u64 {
+        self.take(4).iter().rfold(0, |bits, &part| bits << 16 | u64::from(part))
     }
 
-    fn take(&mut self, bytes: usize) -> &'a [u64] {
+    fn take(&mut self, count: usize) -> &'a [u16] {
         let taken;
-        (taken, self.words) = self.words.split_at(bytes.div_ceil(8));
+        (taken, self.chars) = self.chars.split_at(count);
         taken
     }
 }

@@ -46,11 +46,13 @@ pub fn make<'a>(
         None => as_json(bad.row),
     };
     let is_bytes = config.value.is_bytes(plan.payload_is_binary);
+    let mut key = Part::Nothing;
+    keys::set_key(&mut key, config, roles, bad.row, topic).unwrap_or_else(|_| key = Part::NullText);
     Ok(Event {
         topic: Cow::Owned(Name::new(topic)),
         partition: None,
         timestamp: record.read_time.filter(|&time| time <= config.latest_timestamp(record.now)),
-        key: keys::key(config, roles, bad.row, topic).unwrap_or(Part::NullText),
+        key,
         value: if is_bytes { Part::Bytes(json.into_bytes()) } else { Part::Text(Text::Utf8(json)) },
         headers,
         spans: None,

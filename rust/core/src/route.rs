@@ -32,7 +32,7 @@ pub fn event<'a>(
     record: &Record<'a>,
     row: &Row<'_>,
     tools: &mut Tools<'_>,
-) -> Result<Event<'a>, Stop> {
+) -> Result<Box<Event<'a>>, Stop> {
     let (config, roles) = (&router.config, plan.roles()?);
     if record.is_for_sink {
         return Err(Stop::unroutable(
@@ -47,44 +47,37 @@ pub fn event<'a>(
         Some((column, unit)) => time::read(row.column(column), unit)?,
         None => None,
     };
-    let partition = match roles.partition {
+    let mut event = Event::new(Cow::Borrowed(&route.topic), record.headers);
+    event.partition = match roles.partition {
         Some(column) => partition(config, row.column(column))?,
         None => keys::partition(config, roles, row, route.topic.text()),
     };
-    let key = keys::key(config, roles, row, route.topic.text())?;
+    keys::set_key(&mut event.key, config, roles, row, route.topic.text())?;
 
-    let mut headers = Headers::new(record.headers);
     let trace_context = roles.trace_context.and_then(|column| trace::read(row.cell(column), tools.reader));
     for (name, column) in &roles.headers {
-        if trace::admits(name.text(), row.cell(*column), trace_context.as_ref(), &mut headers) {
-            headers.add_column(name, row.column(*column));
+        if trace::admits(name.text(), row.cell(*column), trace_context.as_ref(), &mut event.headers) {
+            event.headers.add_column(name, row, *column);
         }
     }
     if let Some(context) = &trace_context {
-        trace::forward(context, &mut headers);
+        trace::forward(context, &mut event.headers);
     }
+    if router.host.records_spans && (trace_context.is_some() || !config.spans_need_context) {
+        event.spans = Some(Box::new(Spans { context: trace_context.unwrap_or_default(), plans: &plan.spans }));
+    }
+
     let max_heap = router.host.max_heap.unwrap_or(usize::MAX);
     let inputs =
         Inputs { config, roles, route, record, row, time, payload_is_binary: plan.payload_is_binary, max_heap };
-    let value = value::make(&inputs, tools, &mut headers)?;
-    let timestamp = timestamp(&inputs, &mut headers, tools.notices);
+    value::set(&mut event, &inputs, tools)?;
+    event.timestamp = timestamp(&inputs, &mut event.headers, tools.notices);
     for &column in &roles.header_objects {
-        add_object_headers(&inputs, row.column(column), tools.reader, &mut headers)?;
+        add_object_headers(&inputs, row.column(column), tools.reader, &mut event.headers)?;
     }
-    if config.contracts.as_ref().is_some_and(|it| it.is_framed) && headers.has(value::SCHEMA_ID_HEADER) {
-        headers.remove(&[value::SCHEMA_ID_HEADER].into());
+    if config.contracts.as_ref().is_some_and(|it| it.is_framed) && event.headers.has(value::SCHEMA_ID_HEADER) {
+        event.headers.remove(&[value::SCHEMA_ID_HEADER].into());
     }
-
-    let has_spans = router.host.records_spans && (trace_context.is_some() || !config.spans_need_context);
-    let event = Event {
-        topic: Cow::Borrowed(&route.topic),
-        partition,
-        timestamp,
-        key,
-        value,
-        headers,
-        spans: has_spans.then(|| Box::new(Spans { context: trace_context.unwrap_or_default(), plans: &plan.spans })),
-    };
     check_size(config, &event, record, tools.notices)?;
     Ok(event)
 }
@@ -193,7 +186,7 @@ pub fn stopped<'a>(
     };
     notices.push(Notice::DeadLetter { topic: topic.clone(), reason, cause });
     match dead_letter::make(config, topic, plan, record, &BadRow { reason, error: &error, row, source_json }) {
-        Ok(letter) => Ok(Outcome::DeadLetter(reason, letter)),
+        Ok(letter) => Ok(Outcome::DeadLetter(reason, Box::new(letter))),
         Err(stop) => stopped(stop, config, plan, record, (row, source_json), notices),
     }
 }

@@ -11,7 +11,7 @@ use outbox_router_json::text::quoted;
 use crate::config::{Format, Source};
 use crate::event::Outcome;
 use crate::event::routes::Routes;
-use crate::input::{self, Change, DOCUMENT_SCHEMA, Input, Plan, Reads, Record, Row, Schema};
+use crate::input::{self, Change, DOCUMENT_SCHEMA, Plan, Reads, Record, Row, Schema};
 use crate::log::{Level, LogLine};
 use crate::metrics::Counters;
 use crate::notice::Notice;
@@ -104,12 +104,12 @@ impl Session {
         if let Some(shaping) = &config.shaping {
             shaping::screen(shaping, plan, &mut input, reader, &arena);
         }
-        let Input { change, row, source_json } = input;
+        let row = &input.row;
         let mut stream = 0;
-        let decided = match change {
-            Ok(Change::Insert) => routes.find(config, plan, &row, &router.metrics).and_then(|route| {
+        let decided = match input.change {
+            Ok(Change::Insert) => routes.find(config, plan, row, &router.metrics).and_then(|route| {
                 stream = route.stream;
-                route::event(router, plan, route, record, &row, &mut Tools { reader, expander, contracts, notices })
+                route::event(router, plan, route, record, row, &mut Tools { reader, expander, contracts, notices })
                     .map(Outcome::Event)
             }),
             Ok(Change::Update) => route::update(config, notices).map(Outcome::Dropped),
@@ -118,15 +118,14 @@ impl Session {
             Err(stop) => Err(stop),
         };
         let outcome =
-            decided.or_else(|stop| route::stopped(stop, config, plan, record, (&row, source_json), notices))?;
+            decided.or_else(|stop| route::stopped(stop, config, plan, record, (row, input.source_json), notices))?;
 
-        log_warnings(router, plan, record, &row, notices, log)?;
+        log_warnings(router, plan, record, row, notices, log)?;
         contracts.first_tried = None;
         match &outcome {
             Outcome::Event(event) => {
                 if record.logs_events {
-                    let text =
-                        format!("{} goes to topic {}.", subject(plan, record, &row)?, quoted(event.topic.text()));
+                    let text = format!("{} goes to topic {}.", subject(plan, record, row)?, quoted(event.topic.text()));
                     log.push(LogLine { level: Level::Debug, text });
                 }
                 let payload_length = plan.roles().map_or(0, |roles| row.cell(roles.payload).length());

@@ -79,12 +79,12 @@ pub unsafe extern "system" fn Java_dev_outboxrouter_Native_command(
     _: JClass<'_>,
     handle: jlong,
     command: jint,
-    words: jint,
+    chars: jint,
 ) -> jlong {
     // SAFETY: the handle is live and ours alone, as the caller promises.
     let endpoint = unsafe { endpoint(handle) };
     panics::caught(Status::Panicked as u64, || {
-        endpoint.command(Command::from_code(command as u32).expect("a known command"), words as usize)
+        endpoint.command(Command::from_code(command as u32).expect("a known command"), chars as usize)
     }) as jlong
 }
 

@@ -101,7 +101,7 @@ impl TestRouter {
         let whole_cells = Vec::from_iter(given.body.iter().map(|column| column.value.cell(usize::MAX, &arena)));
         Ok(match self.session.route(plan, &record, &mut self.log)? {
             Outcome::Event(event) | Outcome::DeadLetter(_, event) => {
-                Routed::Message(Box::new(message(event, given, &whole_cells)))
+                Routed::Message(Box::new(message(*event, given, &whole_cells)))
             }
             Outcome::Dropped(reason) => Routed::Dropped(reason),
             Outcome::Pass => Routed::Pass,

@@ -6,7 +6,8 @@ use hashbrown::HashSet;
 use smallvec::SmallVec;
 
 use super::part::{Part, Text};
-use crate::input::Column;
+use crate::cell::Cell;
+use crate::input::Row;
 use crate::name::Name;
 
 /// Those that the record came with, less the replaced ones, and then the added ones.
@@ -50,9 +51,11 @@ impl<'a> Headers<'a> {
     }
 
     /// Adds a header beside any with its name, as Debezium's router does.
-    pub(crate) fn add_column(&mut self, name: &'a Name, column: Column<'_>) {
-        if !column.is_absent() {
-            self.added.push(Header { name: Cow::Borrowed(name), value: Part::of(column) });
+    pub(crate) fn add_column(&mut self, name: &'a Name, row: &Row<'_>, column: usize) {
+        if !matches!(row.cell(column), Cell::Absent) {
+            let last = self.added.len();
+            self.added.resize_with(last + 1, || Header { name: Cow::Borrowed(name), value: Part::Nothing });
+            self.added[last].value.set(row, column);
         }
     }
 

@@ -10,9 +10,9 @@ use crate::reason::{DropReason, Reason};
 
 #[derive(Debug)]
 pub enum Outcome<'a> {
-    Event(Event<'a>),
+    Event(Box<Event<'a>>),
     /// A bad row, as a message for the dead-letter topic.
-    DeadLetter(Reason, Event<'a>),
+    DeadLetter(Reason, Box<Event<'a>>),
     Dropped(DropReason),
     /// The record goes on as it came.
     Pass,
@@ -34,4 +34,23 @@ pub struct Event<'a> {
     pub headers: Headers<'a>,
     /// For a host with OpenTelemetry to record.
     pub spans: Option<Box<Spans<'a>>>,
+}
+
+impl<'a> Event<'a> {
+    /// An event that has only its topic and the headers that its record came with.
+    pub(crate) fn new(topic: Cow<'a, Name>, incoming_headers: &'a [String]) -> Box<Self> {
+        // Allocated first, so that it is written where it stays.
+        Box::write(
+            Box::new_uninit(),
+            Self {
+                topic,
+                partition: None,
+                timestamp: None,
+                key: Part::Nothing,
+                value: Part::Nothing,
+                headers: Headers::new(incoming_headers),
+                spans: None,
+            },
+        )
+    }
 }

@@ -7,7 +7,7 @@ use outbox_router_json::text::{self, Span};
 use outbox_router_json::{Dialect, Reader};
 
 use crate::cell::Cell;
-use crate::input::{Column, DOCUMENT_SCHEMA};
+use crate::input::{Column, DOCUMENT_SCHEMA, Row};
 use crate::name::Name;
 
 /// A document's field that is longer, and is not the payload, stays text. That bounds the heap that it takes.
@@ -25,7 +25,6 @@ pub enum Part<'a> {
     NullColumn(usize),
     /// A column of text or bytes as bytes, text as UTF-8.
     ColumnAsBytes(usize),
-
     NullText,
     NullBytes,
     Text(Text),
@@ -86,6 +85,15 @@ impl Part<'_> {
             (None, Cell::Bytes(bytes)) => Self::Bytes(bytes.into()),
             (None, Cell::Text(units) | Cell::Json(units)) => Self::Text(Text::Utf16(units.into())),
             (None, other) => Self::Text(Text::Utf8(other.plain())),
+        }
+    }
+
+    /// The same in place: most parts are such, and copying one that was only just made costs more than making it.
+    #[inline(always)]
+    pub(crate) fn set(&mut self, row: &Row<'_>, column: usize) {
+        match row.unchanged(column) {
+            Some(place) => *self = Self::Column(place),
+            None => *self = Self::of(row.column(column)),
         }
     }
 

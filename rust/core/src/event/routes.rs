@@ -1,6 +1,5 @@
 //! An event's topic, as Kafka's `RegexRouter` would make it from the route value, and remembered for each value.
 
-use std::borrow::Cow;
 use std::hash::{BuildHasher, Hash, Hasher};
 
 use hashbrown::{DefaultHashBuilder, HashTable};
@@ -50,13 +49,18 @@ impl Routes {
     pub fn find(&mut self, config: &Config, plan: &Plan, row: &Row<'_>, metrics: &Metrics) -> Result<&Route, Stop> {
         let roles = plan.roles()?;
         let mut hasher = self.hasher.build_hasher();
-        deciding_columns(roles).for_each(|column| key_part(row.cell(column)).hash(&mut hasher));
+        for &column in &roles.deciding {
+            match row.cell(column) {
+                Cell::Text(units) => hasher.write(bytemuck::cast_slice(units)),
+                other => key_part(other).hash(&mut hasher),
+            }
+        }
         let hash = hasher.finish();
         let is_it = |&(_, index): &(u64, usize)| {
-            let known = &self.routes[index].key;
-            deciding_columns(roles)
-                .zip(known)
-                .all(|(column, known)| key_part(row.cell(column)).as_deref() == known.as_deref())
+            roles.deciding.iter().zip(&self.routes[index].key).all(|(&column, known)| match (row.cell(column), known) {
+                (Cell::Text(units), Some(known)) => units == known,
+                (other, _) => key_part(other) == *known,
+            })
         };
         let index = match self.index.find(hash, is_it) {
             Some(&(_, index)) => index,
@@ -74,17 +78,11 @@ impl Routes {
     }
 }
 
-fn deciding_columns(roles: &Roles) -> impl Iterator<Item = usize> {
-    [roles.route_by]
-        .into_iter()
-        .chain(roles.event_type.as_ref().ok().copied())
-        .chain(roles.topic_columns.iter().copied())
-}
-
-fn key_part(cell: Cell<'_>) -> Option<Cow<'_, [u16]>> {
+#[cold]
+fn key_part(cell: Cell<'_>) -> Option<Vec<u16>> {
     match cell {
         Cell::Text(units) => Some(units.into()),
-        _ => cell.name_part().map(|part| text::utf16(&part).into()),
+        _ => cell.name_part().map(|part| text::utf16(&part)),
     }
 }
 
@@ -104,7 +102,7 @@ impl Route {
             topic: Name::new(topic),
             is_legal,
             envelope_name: Name::new(envelope_name(plan.row_schema_name.as_deref(), &route_value(route_by)?)),
-            key: deciding_columns(roles).map(|column| key_part(row.cell(column)).map(Cow::into_owned)).collect(),
+            key: roles.deciding.iter().map(|&column| key_part(row.cell(column))).collect(),
         })
     }
 }

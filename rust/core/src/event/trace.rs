@@ -51,6 +51,7 @@ fn string_members(json: &[u16], reader: &mut Reader) -> Option<Context> {
 
 /// Makes room for a column that is placed as the header `name`, and says whether to add it. A value stands in place
 /// of an earlier `traceparent`, and a NULL yields to any other.
+#[inline]
 pub fn admits(name: &str, value: Cell<'_>, context: Option<&Context>, headers: &mut Headers<'_>) -> bool {
     if name != PARENT {
         return true;

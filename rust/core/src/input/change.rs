@@ -32,6 +32,7 @@ pub struct Input<'a> {
 }
 
 /// What has to be decoded for the row goes into `arena`.
+#[inline(never)]
 pub fn read<'a>(
     config: &Config,
     plan: &'a Plan,
@@ -44,14 +45,14 @@ pub fn read<'a>(
         _ if record.is_tombstone => without_row(Ok(Change::Housekeeping(DropReason::Tombstone))),
         Kind::Foreign => without_row(Ok(Change::Foreign)),
         Kind::Unserved(reason) => without_row(Err(Stop::unroutable(reason))),
+        Kind::Rows { deleted: None } if plan.logical_columns.is_empty() && plan.uuid_columns.is_empty() => {
+            Input { change: Ok(operation(record)), row: Row::of_record(&plan.fields, record.cells), source_json: None }
+        }
         Kind::Rows { deleted } => {
             let row = table_row(plan, record, arena);
             let is_deleted = deleted.is_some_and(|column| row.cell(column).plain() == "true");
-            Input {
-                change: Ok(if is_deleted { Change::Housekeeping(DropReason::Delete) } else { operation(record) }),
-                row,
-                source_json: None,
-            }
+            let change = if is_deleted { Change::Housekeeping(DropReason::Delete) } else { operation(record) };
+            Input { change: Ok(change), row, source_json: None }
         }
         Kind::Messages(messages) if !messages.is_for_router(config, record) => without_row(Ok(Change::Foreign)),
         Kind::Messages(messages) => {

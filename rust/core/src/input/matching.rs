@@ -35,9 +35,7 @@ impl Unmatched {
         let more = if names.len() > MAX_LISTED { ", ..." } else { "" };
         let listed = names.take(MAX_LISTED).map(quoted).collect::<Vec<_>>().join(", ");
         let (problem, advice) = match self {
-            Self::Missing => {
-                ("no column matches", ", or keep other tables from the router with table.include.list or a predicate")
-            }
+            Self::Missing => ("no column matches", ", or keep other tables from the router with a predicate"),
             Self::Ambiguous => ("several columns match", " exactly"),
         };
         format!(

@@ -21,6 +21,8 @@ pub struct Roles {
     pub topic_columns: Vec<usize>,
     /// Or why there is none, which matters only to a feature that needs it.
     pub event_type: Result<usize, String>,
+    /// Those three together, which decide an event's route.
+    pub deciding: Vec<usize>,
     pub id: Option<usize>,
     /// A template for the key makes it optional.
     pub key: Option<usize>,
@@ -88,6 +90,7 @@ impl Roles {
             payload: binder.required(&config.payload, Limits::HEAD)?,
             trace_context: config.trace_context.as_ref().and_then(|name| binder.wished(name, Limits::ALL).ok()),
             time: config.time.as_ref().map(|name| binder.time(name)).transpose()?,
+            deciding: Vec::new(),
             schema_version: None,
             contract_columns: Vec::new(),
             message_columns: Vec::new(),
@@ -96,6 +99,8 @@ impl Roles {
             header_objects: Vec::new(),
             envelope: Vec::new(),
         };
+        roles.deciding =
+            [&[roles.route_by], &roles.topic_columns[..], roles.event_type.clone().ok().as_slice()].concat();
         if config.value.parses_payload(binder.fields[roles.payload].schema.is_binary())
             || shaping.is_some_and(|shaping| shaping.redacts())
         {

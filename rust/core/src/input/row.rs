@@ -61,18 +61,27 @@ impl<'a> Row<'a> {
         self.cells.is_empty()
     }
 
+    #[inline]
     pub fn cell(&self, index: usize) -> Cell<'a> {
         self.cells.get(index).copied().unwrap_or(Cell::Absent)
     }
 
+    /// The column's place among the record's cells, if its value is to go into an event just as it stands there.
+    #[inline]
+    pub fn unchanged(&self, index: usize) -> Option<usize> {
+        self.in_record(index)
+            .filter(|_| !(self.fields[index].schema.has_default && matches!(self.cells[index], Cell::Null)))
+    }
+
+    #[inline]
+    fn in_record(&self, index: usize) -> Option<usize> {
+        (self.is_the_records && (self.rewritten.is_empty() || !self.rewritten.contains(&index))).then_some(index)
+    }
+
+    #[inline(always)]
     pub fn column(&self, index: usize) -> Column<'a> {
         let Field { name, schema } = &self.fields[index];
-        Column {
-            name,
-            schema,
-            cell: self.cell(index),
-            in_record: (self.is_the_records && !self.rewritten.contains(&index)).then_some(index),
-        }
+        Column { name, schema, cell: self.cell(index), in_record: self.in_record(index) }
     }
 
     /// The template's text for this row. `columns` has an index for each column of the template. Fails with the first that is NULL.

@@ -7,14 +7,18 @@ use crate::reason::Reason;
 use crate::stop::Stop;
 
 #[inline]
-pub fn key<'a>(config: &Config, roles: &Roles, row: &Row<'_>, topic: &str) -> Result<Part<'a>, Stop> {
-    let Some(template) = config.shaping.as_ref().and_then(|shaping| shaping.key.as_ref()) else {
-        return Ok(roles.key.map_or(Part::NullText, |key| Part::of(row.column(key))));
-    };
-    match row.fill(template, &roles.key_columns, topic) {
-        Ok(key) => Ok(Part::Text(Text::Utf8(key))),
-        Err(null) => Err(null.bad(Reason::NullKey, "is NULL, so route.key gives no key")),
+pub fn set_key(key: &mut Part<'_>, config: &Config, roles: &Roles, row: &Row<'_>, topic: &str) -> Result<(), Stop> {
+    match (config.shaping.as_ref().and_then(|shaping| shaping.key.as_ref()), roles.key) {
+        (None, Some(column)) => key.set(row, column),
+        (None, None) => *key = Part::NullText,
+        (Some(template), _) => {
+            let text = row.fill(template, &roles.key_columns, topic);
+            *key = Part::Text(Text::Utf8(
+                text.map_err(|null| null.bad(Reason::NullKey, "is NULL, so route.key gives no key"))?,
+            ));
+        }
     }
+    Ok(())
 }
 
 /// The one that Kafka's producer gives a key with the template's text. Nothing where a column is NULL.

@@ -42,6 +42,7 @@ pub struct Tools<'a> {
 }
 
 impl<'row> Inputs<'_, 'row> {
+    #[inline(always)]
     pub fn payload(&self) -> Column<'row> {
         self.row.column(self.roles.payload)
     }

@@ -16,7 +16,7 @@ final class Native {
   static native long route(
       long handle, long flags, long readTime, long commitTime, long now, int headerUnits);
 
-  static native long command(long handle, int command, int words);
+  static native long command(long handle, int command, int chars);
 
   static native @Nullable ByteBuffer view(long handle, int area, int bytes);
 

@@ -34,8 +34,8 @@ final class NativeEndpoint {
         Native.route(live(), flags, readTime, commitTime, System.currentTimeMillis(), headerUnits));
   }
 
-  long command(int command, int words) {
-    return checked(Native.command(live(), command, words));
+  long command(int command, int chars) {
+    return checked(Native.command(live(), command, chars));
   }
 
   /** Grows the request's area to at least {@code bytes}, which voids earlier views of it. */

@@ -86,17 +86,18 @@ final class RecordReader {
     flags |= record instanceof SourceRecord ? 0 : Flag.SINK;
     boolean whole = (flags & Flag.WHOLE) != 0;
     Object body = body(record);
-    int at = 0;
     for (Column column : columns) {
       int limit = whole ? column.wholeLimit : column.quickLimit;
-      at =
-          limit < 0
-              ? request.absent(at)
-              : request.cell(at, FieldPath.get(body, column.withoutDefault), limit);
+      if (limit < 0) {
+        request.absent();
+      } else {
+        request.cell(FieldPath.get(body, column.withoutDefault), limit);
+      }
     }
     if (whole) {
-      writeDetails(record, request, at);
+      writeDetails(record, request);
     }
+    request.finish();
     return endpoint.route(
         plan << 32 | letter(operation.read(record)) << 16 | flags,
         millis(readTime.read(record)),
@@ -104,16 +105,15 @@ final class RecordReader {
         headerUnits);
   }
 
-  private void writeDetails(ConnectRecord<?> record, Request request, int start) {
+  private void writeDetails(ConnectRecord<?> record, Request request) {
     Object offset = record instanceof SourceRecord ? ((SourceRecord) record).sourceOffset() : null;
     List<@Nullable Object> headers = new ArrayList<>();
     record.headers().forEach(header -> headers.add(header.value()));
     Object[] details = {
       record.topic(), offset, transaction.read(record), connector.read(record), headers
     };
-    int at = start;
     for (Object detail : details) {
-      at = request.cell(at, detail, Request.UNLIMITED);
+      request.cell(detail, Request.UNLIMITED);
     }
   }
 

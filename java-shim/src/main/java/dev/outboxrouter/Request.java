@@ -5,155 +5,150 @@ import dev.outboxrouter.Codes.Tag;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
-import java.nio.LongBuffer;
 import java.util.Collection;
 import java.util.Date;
+import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Writes Java values as the cells of a request. Each method takes the word to start at, and returns
- * the word after its last.
- */
+/** Writes Java values as the cells of a request. */
 final class Request {
   static final int UNLIMITED = Integer.MAX_VALUE;
 
-  private static final int FIRST_WORDS = 512;
-
-  /** Up to here, one char after another is quicker than two bulk copies. */
-  private static final int SHORT_TEXT = 16;
-
   private final NativeEndpoint endpoint;
-  private final char[] chunk = new char[2048];
+
+  /** Cells gather here, since each access to the native memory has a cost of its own. */
+  private final char[] staged = new char[2048];
+
+  private int count;
   private ByteBuffer bytes = ByteBuffer.allocate(0);
   private CharBuffer chars = CharBuffer.allocate(0);
-  private LongBuffer words = LongBuffer.allocate(0);
 
   Request(NativeEndpoint endpoint) {
     this.endpoint = endpoint;
   }
 
-  int absent(int at) {
-    return header(at, Tag.ABSENT, 0);
+  /** Completes the request, and returns its length in chars. */
+  int finish() {
+    flush();
+    int length = chars.position();
+    chars.position(0);
+    return length;
+  }
+
+  void absent() {
+    header(Tag.ABSENT, 0, 0);
   }
 
   /** Text or bytes longer than {@code limit} go as their head. */
-  int cell(int at, @Nullable Object value, int limit) {
-    if (value instanceof String) {
-      String text = (String) value;
-      return text.length() > limit
-          ? header(at, Tag.TEXT_HEAD | text.charAt(0) << 8, text.length())
-          : text(at, Tag.TEXT, text);
+  void cell(@Nullable Object value, int limit) {
+    if (!(value instanceof String)) {
+      other(value, limit);
+    } else if (((String) value).length() > limit) {
+      header(Tag.TEXT_HEAD, ((String) value).charAt(0), ((String) value).length());
+    } else {
+      text(Tag.TEXT, (String) value);
     }
-    return value == null ? header(at, Tag.NULL, 0) : other(at, value, limit);
   }
 
   @SuppressWarnings("JavaUtilDate") // Connect's own type for times.
-  private int other(int at, Object value, int limit) {
-    if (value instanceof Double || value instanceof Float) {
+  private void other(@Nullable Object value, int limit) {
+    if (value == null) {
+      header(Tag.NULL, 0, 0);
+    } else if (value instanceof Double || value instanceof Float) {
       long bits = Double.doubleToLongBits(((Number) value).doubleValue());
-      return scalar(at, value instanceof Float ? Tag.FLOAT : Tag.DOUBLE, bits);
+      number(value instanceof Float ? Tag.FLOAT : Tag.DOUBLE, bits);
     } else if (value instanceof BigDecimal) {
-      return text(at, Tag.DECIMAL, ((BigDecimal) value).toPlainString());
+      text(Tag.DECIMAL, ((BigDecimal) value).toPlainString());
     } else if (value instanceof Number) {
-      return scalar(at, Tag.LONG, ((Number) value).longValue());
-    } else if (value instanceof ByteBuffer) {
-      return binary(at, (ByteBuffer) value, limit);
-    } else if (value instanceof byte[]) {
-      return binary(at, ByteBuffer.wrap((byte[]) value), limit);
+      number(Tag.LONG, ((Number) value).longValue());
+    } else if (value instanceof ByteBuffer || value instanceof byte[]) {
+      binary(value instanceof byte[] ? ByteBuffer.wrap((byte[]) value) : (ByteBuffer) value, limit);
     } else if (value instanceof Boolean) {
-      return header(at, Tag.BOOLEAN | ((Boolean) value ? 1 << 8 : 0), 0);
+      header(Tag.BOOLEAN, (Boolean) value ? 1 : 0, 0);
     } else if (value instanceof Date) {
-      return scalar(at, Tag.DATE, ((Date) value).getTime());
-    } else if (value instanceof Collection || value instanceof Map || value instanceof Struct) {
-      return nested(at, value);
-    }
-    return text(
-        at, Tag.TEXT, value instanceof Password ? ((Password) value).value() : value.toString());
-  }
-
-  private int nested(int at, Object value) {
-    int end = at + 1;
-    int count = 0;
-    if (value instanceof Collection) {
-      for (Object item : (Collection<?>) value) {
-        end = cell(end, item, UNLIMITED);
-        count++;
-      }
+      number(Tag.DATE, ((Date) value).getTime());
+    } else if (value instanceof Collection) {
+      header(Tag.LIST, 0, ((Collection<?>) value).size());
+      ((Collection<?>) value).forEach(item -> cell(item, UNLIMITED));
     } else if (value instanceof Map) {
-      for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
-        end = member(end, entry.getKey(), entry.getValue());
-        count++;
-      }
+      header(Tag.MAP, 0, ((Map<?, ?>) value).size());
+      ((Map<?, ?>) value).forEach(this::member);
+    } else if (value instanceof Struct) {
+      List<Field> fields = ((Struct) value).schema().fields();
+      header(Tag.MAP, 0, fields.size());
+      fields.forEach(
+          field -> member(field.name(), ((Struct) value).getWithoutDefault(field.name())));
     } else {
-      for (Field field : ((Struct) value).schema().fields()) {
-        end = member(end, field.name(), ((Struct) value).getWithoutDefault(field.name()));
-        count++;
-      }
+      text(Tag.TEXT, value instanceof Password ? ((Password) value).value() : value.toString());
     }
-    header(at, value instanceof Collection ? Tag.LIST : Tag.MAP, count);
-    return end;
   }
 
-  private int member(int at, @Nullable Object key, @Nullable Object value) {
-    return cell(cell(at, key, UNLIMITED), value, UNLIMITED);
+  private void member(@Nullable Object key, @Nullable Object value) {
+    cell(key, UNLIMITED);
+    cell(value, UNLIMITED);
   }
 
-  private int scalar(int at, int tag, long data) {
-    int end = open(at, tag, Long.BYTES);
-    words.put(at + 1, data);
-    return end;
+  private void number(int tag, long bits) {
+    header(tag, 0, 0);
+    header((int) bits, (int) bits >> 16, (int) (bits >> 32));
   }
 
-  private int text(int at, int tag, String text) {
-    int end = open(at, tag, 2L * text.length());
-    if (text.length() <= SHORT_TEXT) {
-      for (int i = 0; i < text.length(); i++) {
-        chars.put(4 * (at + 1) + i, text.charAt(i));
-      }
-      return end;
+  private void text(int tag, String text) {
+    header(tag, 0, text.length());
+    int start = 0;
+    while (text.length() - start > staged.length - count) {
+      reserve((long) count + text.length() - start);
+      int end = start + staged.length - count;
+      text.getChars(start, end, staged, count);
+      count = staged.length;
+      flush();
+      start = end;
     }
-    chars.position(4 * (at + 1));
-    for (int start = 0; start < text.length(); start += chunk.length) {
-      int length = Math.min(text.length() - start, chunk.length);
-      text.getChars(start, start + length, chunk, 0);
-      chars.put(chunk, 0, length);
-    }
-    return end;
+    text.getChars(start, text.length(), staged, count);
+    count += text.length() - start;
   }
 
-  private int binary(int at, ByteBuffer value, int limit) {
+  private void binary(ByteBuffer value, int limit) {
     if (value.remaining() > limit) {
-      int first = value.get(value.position()) & 0xff;
-      return header(at, Tag.BYTES_HEAD | first << 8, value.remaining());
+      header(Tag.BYTES_HEAD, value.get(value.position()) & 0xff, value.remaining());
+      return;
     }
-    int end = open(at, Tag.BYTES, value.remaining());
-    bytes.position(8 * (at + 1)).put(value.duplicate());
-    return end;
+    header(Tag.BYTES, 0, value.remaining());
+    flush();
+    int length = (value.remaining() + 1) >>> 1;
+    reserve(length);
+    bytes.position(2 * chars.position()).put(value.duplicate());
+    chars.position(chars.position() + length);
   }
 
-  /** Makes room for a cell with data, and writes its header. */
-  private int open(int at, int tag, long size) {
-    int end = Math.toIntExact(at + 1 + (size + 7) / 8);
-    reserve(end);
-    header(at, tag, size);
-    return end;
+  /** Writes four chars. */
+  private void header(int tag, int small, int size) {
+    if (count > staged.length - 4) {
+      flush();
+    }
+    staged[count] = (char) tag;
+    staged[count + 1] = (char) small;
+    staged[count + 2] = (char) size;
+    staged[count + 3] = (char) (size >> 16);
+    count += 4;
   }
 
-  private int header(int at, int tag, long size) {
-    reserve(at + 1);
-    words.put(at, tag | size << 32);
-    return at + 1;
+  private void flush() {
+    reserve(count);
+    chars.put(staged, 0, count);
+    count = 0;
   }
 
-  private void reserve(int end) {
-    if (end > words.limit()) {
-      bytes = endpoint.view(Area.REQUEST, Math.multiplyExact(8, FIRST_WORDS + end + end / 8));
-      chars = bytes.asCharBuffer();
-      words = bytes.asLongBuffer();
+  private void reserve(long length) {
+    if (length > chars.remaining()) {
+      int position = chars.position();
+      long needed = 2 * (position + length);
+      bytes = endpoint.view(Area.REQUEST, Math.toIntExact(needed + needed / 8 + 1024));
+      chars = bytes.asCharBuffer().position(position);
     }
   }
 }

@@ -128,11 +128,10 @@ final class Session {
   }
 
   private void send(int command, @Nullable Object... arguments) {
-    int words = 0;
     for (Object argument : arguments) {
-      words = request.cell(words, argument, Request.UNLIMITED);
+      request.cell(argument, Request.UNLIMITED);
     }
-    if (open(endpoint.command(command, words), null) == Verdict.FAIL) {
+    if (open(endpoint.command(command, request.finish()), null) == Verdict.FAIL) {
       throw new ConfigException(reply.nextText());
     }
   }
