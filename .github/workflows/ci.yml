@@ -48,7 +48,7 @@ jobs:
       - run: make release
       - name: Run the cases on the release jar
         run: mvn -B -ntp -f tests/contract test -Dtest=CasesTest,JarContentTest
-      - name: Attach the jar to the tag
+      - name: Attach the jar and the archive to the tag
         env:
           GH_TOKEN: ${{ github.token }}
-        run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes dist/outbox-router.jar dist/outbox-router.jar.sha256
+        run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes dist/outbox-router.{jar,zip}{,.sha256}

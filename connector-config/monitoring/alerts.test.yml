@@ -193,3 +193,18 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, instance: db, slot_name: stuck}
             exp_annotations: {summary: Slot stuck retains 6GiB of WAL.}
+
+  - name: a registry that only fails alerts, and one that fails now and then does not
+    interval: 15s
+    input_series:
+      - {series: 'outbox_router_registry_calls_total{connector="down"}', values: 3x19 4+2x20}
+      - {series: 'outbox_router_registry_failures_total{connector="down"}', values: 0x19 1+2x20}
+      - {series: 'outbox_router_registry_calls_total{connector="once"}', values: 3x19 4 5x19}
+      - {series: 'outbox_router_registry_failures_total{connector="once"}', values: 0x19 1x20}
+    alert_rule_test:
+      - {alertname: OutboxRegistryUnreachable, eval_time: 5m30s}
+      - alertname: OutboxRegistryUnreachable
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: {severity: critical, connector: down}
+            exp_annotations: {summary: The schema registry of down gives no usable answer.}

@@ -95,6 +95,18 @@ groups:
         annotations:
           summary: Rows of {{ $labels.connector }} went to the dead-letter topic ({{ $labels.reason }}).
 
+      # Requests fail and none succeeds. It fires before the default timeout stops the task.
+      - alert: OutboxRegistryUnreachable
+        expr: |
+          group by (job, connector) (
+            increase(outbox_router_registry_failures_total[3m]) > 0
+            and changes((outbox_router_registry_calls_total - outbox_router_registry_failures_total)[3m:15s]) == 0
+          )
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: The schema registry of {{ $labels.connector }} gives no usable answer.
+
       - alert: OutboxRecordsSkipped
         expr: |
           group by (job, connector) (

@@ -52,6 +52,16 @@ rules:
     type: GAUGE
     valueFactor: 0.001
     labels: *router
+  - pattern: '^dev\.outboxrouter<type=OutboxRouter, connector="?(.+?)"?, task=(\w+), instance=(\d+), contract=(?s:(.*))><Violations>count: \d+$'
+    name: outbox_router_violations_total
+    help: Payloads that broke their contract.
+    type: COUNTER
+    labels: {connector: $1, task: $2, router: $3, contract: $4}
+  - pattern: '^dev\.outboxrouter<type=OutboxRouter, connector="?(.+?)"?, task=(\w+), instance=(\d+)><>Registry(Calls|Failures):'
+    name: outbox_router_registry_$4_total
+    help: Requests to the schema registry, and those that gave no usable answer.
+    type: COUNTER
+    labels: *router
 
   # The exporter has no histogram type and removes the suffix `_bucket`, hence untyped `_buckets`.
   - pattern: '^dev\.outboxrouter<type=OutboxRouter, connector="?(.+?)"?, task=(\w+), instance=(\d+), le=([^>]+)><LagMsBuckets>count:'

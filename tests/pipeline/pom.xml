@@ -20,5 +20,11 @@
       <artifactId>outbox-router-demo</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.apicurio</groupId>
+      <artifactId>apicurio-registry-serdes-avro-serde</artifactId>
+      <version>2.6.13.Final</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

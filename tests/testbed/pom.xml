@@ -18,6 +18,8 @@
     <servers>${project.basedir}/target/servers</servers>
     <kafka.folder>${servers}/kafka-${kafka.version}</kafka.folder>
     <debezium.folder>${servers}/debezium-${debezium.version}</debezium.folder>
+    <registry.version>2.3.1.Final</registry.version>
+    <registry.folder>${servers}/registry-${registry.version}</registry.folder>
     <jmx.exporter.version>1.0.1</jmx.exporter.version>
     <!-- It has no tests, so -Dtest need match none here. -->
     <skipTests>true</skipTests>
@@ -101,6 +103,26 @@
               <includeGroupIds>io.zonky.test.postgres</includeGroupIds>
               <includes>*.txz</includes>
               <outputDirectory>${servers}/postgres-${postgres.version}</outputDirectory>
+              <markersDirectory>${servers}/markers</markersDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>registry</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.apicurio</groupId>
+                  <artifactId>apicurio-registry-app</artifactId>
+                  <version>${registry.version}</version>
+                  <type>tar.gz</type>
+                  <classifier>all</classifier>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${registry.folder}</outputDirectory>
               <markersDirectory>${servers}/markers</markersDirectory>
             </configuration>
           </execution>

@@ -24,9 +24,18 @@ public final class Demo {
 
   public static void main(String[] arguments) throws IOException, SQLException {
     try (TestBed bed = TestBed.create()) {
-      List<Message> messages = run(bed, step -> System.out.println("* " + step));
+      Consumer<String> progress = step -> System.out.println("* " + step);
+      List<Message> messages = run(bed, progress);
       messages.forEach(message -> System.out.print("\n" + message));
-      System.out.println("\nThe rollback and the deletes sent nothing. Stopping the servers.");
+      System.out.println("\nThe rollback and the deletes sent nothing. Now with a contract.\n");
+
+      ContractAct.Result result = ContractAct.run(bed, progress);
+      System.out.printf(
+          "%nOrder 1004 is %d bytes of Avro, which read back as%n%s%n",
+          result.bytes(), result.readBack());
+      System.out.print(
+          "\nOrder 1005 broke the contract, and is a dead letter:\n" + result.deadLetter());
+      System.out.println("\nStopping the servers.");
     }
   }
 

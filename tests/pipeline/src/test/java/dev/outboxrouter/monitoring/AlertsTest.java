@@ -133,6 +133,17 @@ class AlertsTest {
   }
 
   @Test
+  @Order(1)
+  void aViolationIsCountedByItsContract() throws IOException, SQLException {
+    try (Deployment checked = new Deployment(bed, api, SetUp.CONTRACT_JSON_SCHEMA)) {
+      checked.config.put("transforms.outbox.contract.name", "OrderPlaced");
+      checked.emit("k");
+      checked.submit();
+      prometheus.await("outbox_router_violations_total{contract='OrderPlaced'} == 1");
+    }
+  }
+
+  @Test
   @Order(2)
   void aDeletedConnectorPagesNobodyButAStoppedOneDoes() throws IOException, SQLException {
     try (Deployment stopped = deploy()) {
@@ -159,7 +170,12 @@ class AlertsTest {
   void discardedRefusedStuckAndLateEventsAlert() throws IOException, SQLException {
     try (Deployment tolerant = deploy();
         Deployment stuck = deploy();
-        Deployment slow = deploy()) {
+        Deployment slow = deploy();
+        Deployment unregistered = new Deployment(bed, api, SetUp.CONTRACT_AVRO)) {
+      // This bed's registry is never started.
+      unregistered.emit("k");
+      unregistered.submit();
+
       tolerant.config.put("errors.tolerance", "all");
       tolerant.config.remove(DEAD_LETTER_TOPIC);
       tolerant.database.execute("ALTER TABLE outbox ALTER aggregatetype DROP NOT NULL");
@@ -184,6 +200,7 @@ class AlertsTest {
       awaitAlert("OutboxRecordsSkipped", tolerant);
       awaitAlert("OutboxPublishFailures", tolerant);
       awaitAlert("OutboxOldestPendingEvent", stuck);
+      awaitAlert("OutboxRegistryUnreachable", unregistered);
       bed.topics().addPartitions(stuck.topic(), 8);
       stuck.keysUpTo("k");
     }

@@ -44,9 +44,13 @@ abstract class OnSharedBed {
     return BED.mySql().isPresent() ? chosen().toList() : postgresSetUps();
   }
 
-  /** {@code -Dsetups=REGEX} narrows a run, as to {@code MYSQL.*}. */
+  /**
+   * {@code -Dsetups=REGEX} narrows a run, as to {@code MYSQL.*}. {@link ContractsTest} has those
+   * with contracts.
+   */
   private static Stream<SetUp> chosen() {
     return Stream.of(SetUp.values())
+        .filter(setUp -> !setUp.hasContracts())
         .filter(setUp -> setUp.name().matches(System.getProperty("setups", ".*")));
   }
 

@@ -3,6 +3,7 @@ package dev.outboxrouter.pipeline;
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.outboxrouter.demo.ContractAct;
 import dev.outboxrouter.demo.Demo;
 import dev.outboxrouter.testbed.Database;
 import dev.outboxrouter.testbed.Message;
@@ -25,10 +26,15 @@ class PostgresSetUpsTest extends OnSharedBed {
 
   private static Database shop;
   private static List<Message> demoMessages;
+  private static ContractAct.Result secondAct;
 
   @BeforeAll
   static void registerAll() throws IOException, SQLException {
     demoMessages = Demo.run(BED, step -> {});
+    secondAct = ContractAct.run(BED, step -> {});
+    api.stop("outbox");
+    api.delete("outbox");
+    register("postgres/default-columns.json");
     shop = BED.postgresShop();
     List<String> others = List.of("polled-before", "partitioned", "logical-messages", "beside-cdc");
     for (String setUp : others) {
@@ -62,6 +68,15 @@ class PostgresSetUpsTest extends OnSharedBed {
     assertThat(demoMessages.get(0).value())
         .isEqualTo("{\"notes\": [], \"total\": 49.90, \"coupon\": null, \"orderId\": 1001}");
     assertThat(shop.query("SELECT id FROM orders ORDER BY id")).containsExactly("1001", "1003");
+  }
+
+  @Test
+  void theDemoReadsAnEventThroughItsContractAndShowsAViolation() {
+    assertThat(secondAct.readBack())
+        .isEqualTo(
+            "{\"orderId\": 1004, \"total\": 20.00, \"coupon\": null, \"notes\": [\"gift\"]}");
+    assertThat(secondAct.deadLetter().headers().get("outbox.error.message"))
+        .contains("contract_violation", "$.total");
   }
 
   @Test

@@ -26,6 +26,7 @@ public final class Artifacts {
   static final Path KAFKA = path("kafka");
   static final Path DEBEZIUM = path("debezium");
   static final Path POSTGRES = path("postgres");
+  static final Path REGISTRY = path("registry");
   static final Path LOGS = path("logs");
 
   private Artifacts() {}

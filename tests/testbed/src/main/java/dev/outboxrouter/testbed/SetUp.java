@@ -12,6 +12,9 @@ public enum SetUp {
   PARTITIONED("postgres/partitioned", "outbox_log", SetUp.COLUMNS + "occurred_at"),
   LOGICAL_MESSAGES("postgres/logical-messages", null, null),
   BESIDE_CDC("postgres/beside-cdc", "shop_outbox", SetUp.COLUMNS + "occurred_at"),
+  CONTRACT_AVRO("postgres/contract-avro", "outbox", SetUp.COLUMNS + "occurred_at"),
+  CONTRACT_PROTOBUF("postgres/contract-protobuf", "outbox", SetUp.COLUMNS + "occurred_at"),
+  CONTRACT_JSON_SCHEMA("postgres/contract-json-schema", "outbox", SetUp.COLUMNS + "occurred_at"),
   MYSQL_EXPANDED("mysql/cloudevents-expanded", "outbox_events", SetUp.COLUMNS + "created_at"),
   MYSQL_STRUCTURED("mysql/cloudevents-structured", "outbox_events", SetUp.COLUMNS + "created_at"),
   MYSQL_BINARY("mysql/cloudevents-binary", "outbox_events", SetUp.COLUMNS + "created_at");
@@ -36,6 +39,14 @@ public enum SetUp {
     return file.startsWith("postgres/");
   }
 
+  /**
+   * These are {@link #DEFAULT_COLUMNS} with another value, and take only payloads that keep a
+   * contract.
+   */
+  public boolean hasContracts() {
+    return file.startsWith("postgres/contract-");
+  }
+
   public boolean hasTable() {
     return table != null;
   }
@@ -46,7 +57,8 @@ public enum SetUp {
   }
 
   public String ddl() throws IOException {
-    return TestBed.connectorConfigFile((onPostgres() ? file : "mysql/cloudevents") + ".sql");
+    String own = hasContracts() ? DEFAULT_COLUMNS.file : file;
+    return TestBed.connectorConfigFile((onPostgres() ? own : "mysql/cloudevents") + ".sql");
   }
 
   public String connectorJson() throws IOException {

@@ -27,6 +27,7 @@ public final class TestBed implements AutoCloseable {
   private final List<String> workerArguments;
   private final int postgresPort = Ports.free();
   private final int mySqlPort = Ports.free();
+  private final int registryPort = Ports.free();
   private final String password = UUID.randomUUID().toString();
   private Broker broker;
   private Topics topics;
@@ -34,6 +35,7 @@ public final class TestBed implements AutoCloseable {
   private MySql mySql;
   private Database postgresShop;
   private Database mySqlShop;
+  private Registry registry;
   private Worker worker;
   private int workers;
 
@@ -126,6 +128,13 @@ public final class TestBed implements AutoCloseable {
     return database;
   }
 
+  public synchronized Registry registry() throws IOException {
+    if (registry == null) {
+      registry = new Registry(workspace, registryPort);
+    }
+    return registry;
+  }
+
   /** Starts a Prometheus with these rules, which scrapes a worker's agent and PostgreSQL. */
   public synchronized Prometheus startPrometheus(String workerAddress, String rules)
       throws IOException {
@@ -154,6 +163,8 @@ public final class TestBed implements AutoCloseable {
   private Map<String, String> setUpEnvironment() throws IOException {
     return Map.ofEntries(
         entry("OUTBOX_KAFKA_SERVERS", broker().address()),
+        entry("OUTBOX_REGISTRY_URL", Registry.url(registryPort)),
+        entry("OUTBOX_CONTRACTS", Artifacts.CONNECTOR_CONFIG.resolve("contracts").toString()),
         entry("OUTBOX_POSTGRES_HOST", Ports.LOOPBACK),
         entry("OUTBOX_POSTGRES_PORT", String.valueOf(postgresPort)),
         entry("OUTBOX_POSTGRES_DATABASE", SET_UP_DATABASE),
