@@ -155,7 +155,7 @@ pub struct Document<'a> {
 
 impl Document<'_> {
     pub fn root(&self) -> Value<'_> {
-        Value { document: self, index: 0 }
+        Value { document: self, token: &self.tokens[0] }
     }
 
     /// How many containers stand around the innermost value.
@@ -168,29 +168,24 @@ impl Document<'_> {
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
     document: &'a Document<'a>,
-    index: u32,
+    token: &'a Token,
 }
 
 impl<'a> Value<'a> {
     #[inline(always)]
-    fn token(self) -> &'a Token {
-        &self.document.tokens[self.index as usize]
-    }
-
-    #[inline(always)]
     fn span(self) -> Span {
-        self.token().start as usize..self.token().end as usize
+        self.token.start as usize..self.token.end as usize
     }
 
     /// Tells this value from the others of its document.
     #[inline]
     pub fn index(self) -> u32 {
-        self.index
+        ((std::ptr::from_ref(self.token).addr() - self.document.tokens.as_ptr().addr()) / size_of::<Token>()) as u32
     }
 
     #[inline]
     pub fn kind(self) -> Kind {
-        self.token().kind
+        self.token.kind
     }
 
     /// The units of the text, without a string's quotes.
@@ -206,13 +201,13 @@ impl<'a> Value<'a> {
     /// The bytes of a literal that is ASCII and has no escape, as most are.
     #[inline(always)]
     pub fn as_plain(self) -> Option<&'a [u8]> {
-        self.token().is_plain.then(|| &self.document.narrow.as_bytes()[self.span()])
+        self.token.is_plain.then(|| &self.document.narrow.as_bytes()[self.span()])
     }
 
     /// A string's value, with U+FFFD for a lone surrogate, or a number as it is written.
     #[inline(always)]
     pub fn text(self) -> Cow<'a, str> {
-        if self.token().is_plain { self.document.narrow[self.span()].into() } else { self.decoded().into() }
+        if self.token.is_plain { self.document.narrow[self.span()].into() } else { self.decoded().into() }
     }
 
     #[inline(never)]
@@ -225,7 +220,7 @@ impl<'a> Value<'a> {
     where
         'a: 'b,
     {
-        let Token { start, end, .. } = *self.token();
+        let Token { start, end, .. } = *self.token;
         let all = self.document.escapes;
         let mut escapes = &all[all.partition_point(|escape| escape.start < start)..];
         if escapes.first().is_none_or(|escape| escape.start >= end) {
@@ -239,13 +234,13 @@ impl<'a> Value<'a> {
     /// The elements of an array.
     #[inline]
     pub fn elements(self) -> Elements<'a> {
-        Elements { next: Self { index: self.index + 1, ..self }, left: self.token().count.get() }
+        Elements { document: self.document, next: self.index() + 1, left: self.token.count.get() }
     }
 
     /// The keys and values of an object. Of repeated keys only the last counts.
     #[inline]
     pub fn members(self) -> Members<'a> {
-        if self.token().repeats.get() {
+        if self.token.repeats.get() {
             self.mark_replaced_keys();
         }
         self.members_with_repeats()
@@ -259,13 +254,13 @@ impl<'a> Value<'a> {
 
     #[inline(never)]
     fn mark_replaced_keys(self) {
-        let object = self.token();
+        let object = self.token;
         let replace = |earlier: Self| {
-            earlier.token().repeats.set(true);
+            earlier.token.repeats.set(true);
             object.count.update(|count| count - 1);
         };
         let keys = self.members_with_repeats().map(|(key, _)| key);
-        if keys.len() <= 8 && keys.clone().all(|key| key.token().is_plain) {
+        if keys.len() <= 8 && keys.clone().all(|key| key.token.is_plain) {
             let mut later = keys;
             while let Some(key) = later.next() {
                 if later.clone().any(|other| other.as_plain() == key.as_plain()) {
@@ -276,7 +271,7 @@ impl<'a> Value<'a> {
             let (mut last, mut buffer) = (hashbrown::HashMap::with_capacity(keys.len()), Vec::new());
             for key in keys {
                 let name: Cow<'_, [u16]> =
-                    if key.token().is_plain { key.as_written().into() } else { key.units(&mut buffer).to_vec().into() };
+                    if key.token.is_plain { key.as_written().into() } else { key.units(&mut buffer).to_vec().into() };
                 last.insert(name, key).map(replace);
             }
         }
@@ -286,16 +281,17 @@ impl<'a> Value<'a> {
 
 #[derive(Clone)]
 pub struct Elements<'a> {
-    next: Value<'a>,
+    document: &'a Document<'a>,
+    next: u32,
     left: u32,
 }
 
 impl<'a> Elements<'a> {
     #[inline(always)]
     fn step(&mut self) -> Value<'a> {
-        let value = self.next;
-        self.next.index = value.token().next;
-        value
+        let token = &self.document.tokens[self.next as usize];
+        self.next = token.next;
+        Value { document: self.document, token }
     }
 }
 
@@ -326,10 +322,8 @@ impl<'a> Iterator for Members<'a> {
     fn next(&mut self) -> Option<Self::Item> {
         self.0.left = self.0.left.checked_sub(1)?;
         loop {
-            let key = self.0.next;
-            self.0.next.index += 1;
-            let value = self.0.step();
-            if !key.token().repeats.get() {
+            let (key, value) = (self.0.step(), self.0.step());
+            if !key.token.repeats.get() {
                 return Some((key, value));
             }
         }
