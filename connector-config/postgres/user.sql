@@ -3,8 +3,13 @@
 -- The connector's role. It cannot log in until it has a password: \password outbox_connector
 DO $$
 BEGIN
-    IF to_regrole('outbox_connector') IS NULL THEN
+    IF to_regrole('outbox_connector') IS NOT NULL THEN
+        RETURN;
+    ELSIF to_regrole('rds_replication') IS NULL THEN
         CREATE ROLE outbox_connector LOGIN REPLICATION;
+    ELSE
+        -- RDS and Aurora let nobody give the attribute REPLICATION, and have this role in its place.
+        CREATE ROLE outbox_connector LOGIN IN ROLE rds_replication;
     END IF;
 END
 $$;
@@ -13,14 +18,20 @@ $$;
 CREATE SCHEMA IF NOT EXISTS outbox_slots;
 GRANT USAGE ON SCHEMA outbox_slots TO outbox_connector;
 
--- Debezium would replace a missing slot with a new one, and so skip the events in between.
+-- Debezium would replace a missing slot with a new one, and so skip the events in between. On a slot
+-- that the server has given up, it would retry for ever. 28000 is an error on which it fails its task.
 CREATE OR REPLACE FUNCTION outbox_slots.require_slot(slot text) RETURNS void
 LANGUAGE plpgsql
 AS $$
+DECLARE
+    status text;
 BEGIN
-    IF NOT EXISTS (SELECT FROM pg_catalog.pg_replication_slots WHERE slot_name = slot) THEN
-        -- The one class of errors on which Debezium fails its task and does not retry.
-        RAISE 'The outbox''s replication slot "%" does not exist', slot USING ERRCODE = '28000';
+    SELECT wal_status INTO status FROM pg_catalog.pg_replication_slots
+    WHERE slot_name = slot AND database = current_database();
+    IF NOT FOUND THEN
+        RAISE 'The outbox''s replication slot "%" does not exist in this database', slot USING ERRCODE = '28000';
+    ELSIF status = 'lost' THEN
+        RAISE 'The outbox''s replication slot "%" is lost: the server gave it up', slot USING ERRCODE = '28000';
     END IF;
 END
 $$;
