@@ -46,6 +46,16 @@ rules:
     help: Payloads expanded without a schema.
     type: COUNTER
     labels: *router
+  - pattern: '^dev\.outboxrouter<type=OutboxRouter, connector="?(.+?)"?, task=(\w+), instance=(\d+)><>PayloadsWithNumbersAsText:'
+    name: outbox_router_payloads_with_numbers_as_text_total
+    help: Payloads in which expansion made a number a string.
+    type: COUNTER
+    labels: *router
+  - pattern: '^dev\.outboxrouter<type=OutboxRouter, connector="?(.+?)"?, task=(\w+), instance=(\d+)><>TimesAhead:'
+    name: outbox_router_times_ahead_total
+    help: Events whose time was too far ahead to be their timestamp.
+    type: COUNTER
+    labels: *router
   - pattern: '^dev\.outboxrouter<type=OutboxRouter, connector="?(.+?)"?, task=(\w+), instance=(\d+)><>LastEventTimeMs:'
     name: outbox_router_last_event_timestamp_seconds
     help: When the last event was routed, or 0.

@@ -178,6 +178,8 @@ class AlertsTest {
 
       tolerant.config.put("errors.tolerance", "all");
       tolerant.config.remove(DEAD_LETTER_TOPIC);
+      tolerant.config.remove("transforms.outbox.route.max.message.bytes");
+      tolerant.config.remove("producer.override.max.request.size");
       tolerant.database.execute("ALTER TABLE outbox ALTER aggregatetype DROP NOT NULL");
       insert(tolerant, null, "{}");
       insert(tolerant, "Large", "\"" + "x".repeat(2 << 20) + "\"");

@@ -46,13 +46,15 @@ class ExporterTest {
     database.execute(
         """
         CREATE TABLE outbox (
-          id serial PRIMARY KEY, aggregatetype text, aggregateid text, type text, payload text)""");
+          id serial PRIMARY KEY, aggregatetype text, aggregateid text, type text, payload text,
+          at timestamptz)""");
     Map<String, String> config = bed.postgres().connectorConfig(database);
     config.put("heartbeat.interval.ms", "500");
     config.put("errors.tolerance", "all");
     config.put("transforms", "outbox");
     config.put("transforms.outbox.type", "dev.outboxrouter.OutboxRouter");
     config.put("transforms.outbox.table.expand.json.payload", "true");
+    config.put("transforms.outbox.table.field.event.timestamp", "at");
     config.put("transforms.outbox.table.op.invalid.behavior", "fatal");
     config.put("transforms.outbox.route.topic.replacement", "monitored.${routedByValue}");
     config.put("transforms.outbox.route.dead.letter.topic", "monitored.dead");
@@ -65,6 +67,9 @@ class ExporterTest {
       }
       insert(database, "Note", "NotJson", "plain text");
       insert(database, "Note", "Schemaless", "[1,\"a\"]");
+      insert(database, "Note", "NumberAsText", "[123456789012345678901234567890]");
+      database.execute(
+          "INSERT INTO outbox VALUES (DEFAULT, 'Note', 'k', 'Ahead', '{}', now() + '1 day')");
       insert(database, null, "DeadLetter", "{}");
       database.execute("DELETE FROM outbox WHERE type = 'NotJson'");
       database.execute("UPDATE outbox SET payload = '[]' WHERE type = 'Placed'");
@@ -114,6 +119,8 @@ class ExporterTest {
     assertThat(scrape.sum("outbox_router_dropped_total", Map.of("reason", "delete"))).isOne();
     assertThat(scrape.sum("outbox_router_payloads_not_json_total", TASK)).isOne();
     assertThat(scrape.sum("outbox_router_payloads_schemaless_total", TASK)).isOne();
+    assertThat(scrape.sum("outbox_router_payloads_with_numbers_as_text_total", TASK)).isOne();
+    assertThat(scrape.sum("outbox_router_times_ahead_total", TASK)).isOne();
     assertThat(scrape.sum("kafka_connect_records_skipped_total", TASK)).isOne();
     assertThat(scrape.sum("kafka_producer_record_error_total", TASK)).isOne();
   }
