@@ -26,7 +26,9 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class FirstStartTest extends OnSharedBed {
   private static final String KEY_COLUMN = "transforms.outbox.table.field.event.key";
-  private static final int UNRELATED_MEGABYTES = 180;
+
+  /** Little will do, since a {@link DecodingStall} makes it last as long as any amount would. */
+  private static final int UNRELATED_MEGABYTES = 2;
 
   private final List<Deployment> failing = new ArrayList<>();
   private final List<Deployment> stopped = new ArrayList<>();
