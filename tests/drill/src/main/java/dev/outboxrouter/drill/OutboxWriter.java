@@ -11,13 +11,15 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /** The application: it runs one transaction at a time, so {@code seq} is the commit order. */
 final class OutboxWriter {
-  private static final String TARGET = "outbox (id, aggregatetype, aggregateid, payload, type)";
+  private static final String TARGET =
+      "outbox (id, aggregatetype, aggregateid, payload, type, occurred_at, shard)";
 
   private final Database database;
   private final AtomicLong committedRows = new AtomicLong();
@@ -66,7 +68,7 @@ final class OutboxWriter {
   }
 
   private static void insert(Connection connection, List<Row> rows) throws SQLException {
-    String values = String.join(", ", Collections.nCopies(rows.size(), "(?, ?, ?, ?, ?)"));
+    String values = String.join(", ", Collections.nCopies(rows.size(), "(?, ?, ?, ?, ?, ?, ?)"));
     try (PreparedStatement insert =
         connection.prepareStatement("INSERT INTO " + TARGET + " VALUES " + values)) {
       int parameter = 0;
@@ -83,7 +85,14 @@ final class OutboxWriter {
 
   private static Stream<String> cells(Row row) {
     Event event = row.event();
-    return Stream.of(event.id(), row.route(), event.aggregate(), event.payload(), "OrderChanged");
+    return Stream.of(
+        event.id(),
+        row.route(),
+        event.aggregate(),
+        event.payload(),
+        "OrderChanged",
+        row.time().toString(),
+        Objects.toString(row.partition(), null));
   }
 
   long committedRows() {

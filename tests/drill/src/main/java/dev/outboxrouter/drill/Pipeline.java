@@ -20,6 +20,8 @@ final class Pipeline {
   static final String EVENTS = "outbox.event." + Workload.ROUTE;
   static final String DEAD_LETTERS = "outbox.dead-letters";
 
+  private static final String OPTION = "transforms.outbox.";
+
   interface Strike {
     void run() throws Exception;
   }
@@ -42,7 +44,7 @@ final class Pipeline {
     }
     worker = bed.startWorker(options);
     api = worker.api();
-    bed.topics().create(EVENTS, 4);
+    bed.topics().create(EVENTS, Workload.PARTITIONS);
     outbox = new Deployment(bed, api, SetUp.DEFAULT_COLUMNS);
     if (mode == Mode.EXACTLY_ONCE) {
       outbox.config.put("exactly.once.support", "required");
@@ -50,6 +52,12 @@ final class Pipeline {
     // So that the table takes bad rows, and keeps each payload's text.
     database()
         .execute("ALTER TABLE outbox ALTER aggregatetype DROP NOT NULL, ALTER payload TYPE text");
+    // So that a row's time and partition reach the producer.
+    database().execute("ALTER TABLE outbox ADD shard integer");
+    outbox.config.put(OPTION + "table.field.event.timestamp", "occurred_at");
+    outbox.config.merge(
+        OPTION + "table.fields.additional.placement", ",shard:partition", String::concat);
+    outbox.config.put(OPTION + "route.partition.count", String.valueOf(Workload.PARTITIONS));
     neighbour = new Neighbour(bed, api, outbox);
   }
 

@@ -1,5 +1,7 @@
 package dev.outboxrouter.drill;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -8,13 +10,22 @@ import java.util.UUID;
 /** Plans the application's transactions, and remembers what they should lead to. */
 final class Workload {
   static final String ROUTE = "Order";
+  static final int PARTITIONS = 4;
 
   private static final int AGGREGATES = 1_000;
   private static final int MOST_EVENTS_IN_A_TRANSACTION = 20;
   private static final int ROLLBACK_EVERY = 10;
   private static final int BAD_ROW_EVERY = 7;
+  private static final int OVERSIZED_EVERY = 30;
+  private static final int AHEAD_EVERY = 100;
+  private static final String OVERSIZED = "{\"note\":\"%s\"}".formatted("x".repeat(1_200_000));
 
-  record Row(String route, Event event) {}
+  /** A null partition leaves the choice to the producer. */
+  record Row(String route, Event event, Instant time, Integer partition) {
+    Row(String route, Event event) {
+      this(route, event, Instant.now(), null);
+    }
+  }
 
   /** How rows are written. Those of a COPY share their positions in the WAL. */
   enum Style {
@@ -39,7 +50,7 @@ final class Workload {
       int size = Math.min(1 + random.nextInt(MOST_EVENTS_IN_A_TRANSACTION), goal - events.size());
       var rows = new ArrayList<Row>();
       while (rows.size() < size) {
-        rows.add(new Row(ROUTE, event("{\"total\":%d}".formatted(random.nextInt(100_000)))));
+        rows.add(goodRow());
       }
       if (commits) {
         rows.forEach(row -> events.add(row.event()));
@@ -57,10 +68,20 @@ final class Workload {
     return planned;
   }
 
+  private Row goodRow() {
+    Event event = event("{\"total\":%d}".formatted(random.nextInt(100_000)));
+    Duration ahead = Duration.ofDays(random.nextInt(AHEAD_EVERY) == 0 ? 1 : 0);
+    return new Row(ROUTE, event, Instant.now().plus(ahead), null);
+  }
+
   private Row badRow() {
-    return switch (random.nextInt(3)) {
+    if (badRowIds.size() % OVERSIZED_EVERY == 0) {
+      return new Row(ROUTE, event(OVERSIZED));
+    }
+    return switch (random.nextInt(4)) {
       case 0 -> new Row(null, event("{}"));
       case 1 -> new Row("no legal topic", event("{}"));
+      case 2 -> new Row(ROUTE, event("{}"), Instant.now(), PARTITIONS + 3);
       default -> new Row(ROUTE, event("{broken"));
     };
   }

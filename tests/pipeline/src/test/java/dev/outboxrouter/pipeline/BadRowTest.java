@@ -24,7 +24,11 @@ class BadRowTest extends OnSharedBed {
     assertThat(failAndRecover("illegal_topic", "Sales Order"))
         .contains("Outbox event 'event-bad' has an illegal topic", "route.dead.letter.topic");
     assertThat(BED.worker().log().lines().filter(line -> line.contains("[illegal_topic|")))
-        .anyMatch(line -> line.contains(" WARN ") && line.contains("event-bad") && line.contains("illegal_topic.Sales Order"));
+        .anyMatch(
+            line ->
+                line.contains(" WARN ")
+                    && line.contains("event-bad")
+                    && line.contains("illegal_topic.Sales Order"));
   }
 
   /** Returns the stack trace of the failed task. */
