@@ -76,6 +76,17 @@ impl Contract {
     pub fn name(&self) -> &str {
         &self.name
     }
+
+    /// What the encoder wrote for this contract as JSON again, with the name of its format.
+    #[cfg(feature = "decode")]
+    pub fn decode(&self, encoded: &[u8]) -> Option<(&'static str, String)> {
+        let body = encoded.strip_prefix(&self.prefix[..])?;
+        match &self.schema {
+            Schema::Avro(schema) => Some(("avro", schema.decode(body, self.framing)?)),
+            Schema::Protobuf(schema) => Some(("protobuf", schema.decode(body)?)),
+            Schema::Json(_) => Some(("json", String::from_utf8(body.into()).ok()?)),
+        }
+    }
 }
 
 /// Why a name leads to no contract.

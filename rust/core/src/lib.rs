@@ -46,7 +46,7 @@ mod topic;
 mod value;
 
 pub use cell::Cell;
-pub use config::{Config, Options, Refusal, Source};
+pub use config::{Config, Options, Refusal, Source, ValueType};
 pub use event::{Event, Outcome, Part};
 pub use log::{Level, LogLine};
 pub use name::Name;

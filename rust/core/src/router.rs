@@ -1,6 +1,6 @@
 //! What the sessions of one configured transform share.
 
-use crate::config::Config;
+use crate::config::{Config, ValueType};
 use crate::log::RateLimit;
 use crate::metrics::Metrics;
 
@@ -23,5 +23,10 @@ pub struct Router {
 impl Router {
     pub fn new(config: Config, host: Host) -> Self {
         Self { config, host, metrics: Metrics::default(), warnings: RateLimit::default() }
+    }
+
+    /// What the value's converter gets, from a payload column that is binary or not.
+    pub fn value_type(&self, payload_is_binary: bool) -> ValueType {
+        self.config.value.value_type(payload_is_binary)
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bumpalo::Bump;
-use outbox_router_contract::Encoder;
+use outbox_router_contract::{Contract, Encoder};
 use outbox_router_json::Reader;
 use outbox_router_json::expand::{Expander, Settings};
 use outbox_router_json::text::quoted;
@@ -11,7 +11,7 @@ use outbox_router_json::text::quoted;
 use crate::config::{Format, Source};
 use crate::event::Outcome;
 use crate::event::routes::Routes;
-use crate::input::{self, Change, DOCUMENT_SCHEMA, Plan, Reads, Record, Row, Schema};
+use crate::input::{self, Change, DOCUMENT_SCHEMA, Misfit, Plan, Reads, Record, Roles, Row, Schema};
 use crate::log::{Level, LogLine};
 use crate::metrics::Counters;
 use crate::notice::Notice;
@@ -46,7 +46,7 @@ impl Session {
     pub fn new(router: Arc<Router>) -> Self {
         let counters = router.metrics.open_counters();
         let unknown_fields = router.config.contracts.as_ref().map(|it| it.unknown_fields).unwrap_or_default();
-        let contracts = ContractTools { encoder: Encoder::new(unknown_fields), first_tried: None };
+        let contracts = ContractTools { encoder: Encoder::new(unknown_fields), ..ContractTools::default() };
         Self { router, counters, contracts, schemas: Vec::new(), reader: Reader::default(), notices: Vec::new() }
     }
 
@@ -69,6 +69,16 @@ impl Session {
 
     pub fn reads(&self, plan: PlanId) -> &Reads {
         &self.schemas[plan.0].plan.reads
+    }
+
+    /// Which column of a table plays which part, or why each of its rows would fail.
+    pub fn roles(&self, plan: PlanId) -> Result<&Roles, &Misfit> {
+        self.schemas[plan.0].plan.roles.as_ref()
+    }
+
+    /// The contract that a payload was last held to, for a host that shows encoded values.
+    pub fn latest_contract(&self) -> Option<&Contract> {
+        self.contracts.latest.as_deref()
     }
 
     /// The memory that the session keeps for a plan. It only grows, so a host bounds it by starting a new session.

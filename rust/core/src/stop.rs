@@ -39,8 +39,8 @@ impl Stop {
         Self::BadRow { reason, cause: format!("column {} {problem}", quoted(column)) }
     }
 
-    pub fn unroutable(cause: impl Into<String>) -> Self {
-        Self::Unroutable(cause.into())
+    pub fn unroutable(cause: impl Display) -> Self {
+        Self::Unroutable(cause.to_string())
     }
 }
 

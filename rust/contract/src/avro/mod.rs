@@ -2,6 +2,8 @@
 
 mod canonical;
 mod compile;
+#[cfg(feature = "decode")]
+mod decode;
 mod encode;
 mod link;
 mod scalar;

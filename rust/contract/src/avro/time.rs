@@ -28,7 +28,7 @@ pub enum Unit {
 }
 
 impl Unit {
-    fn nanos(self) -> i128 {
+    pub fn nanos(self) -> i128 {
         match self {
             Self::Days => NANOS_A_DAY,
             Self::Millis => 1_000_000,

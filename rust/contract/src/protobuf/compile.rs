@@ -47,6 +47,8 @@ fn add_schemas(
             types: types.clone(),
             message: types.by_name[message.full_name()],
             place: place.clone(),
+            #[cfg(feature = "decode")]
+            descriptor: message.clone(),
         });
         add_schemas(schemas, types, &mut message.child_messages(), &place);
     }

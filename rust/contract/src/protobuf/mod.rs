@@ -19,11 +19,20 @@ pub struct Schema {
     message: MessageId,
     /// Its position in its file, and within each message around it.
     pub place: Vec<usize>,
+    #[cfg(feature = "decode")]
+    descriptor: prost_reflect::MessageDescriptor,
 }
 
 impl Schema {
     pub fn full_name(&self) -> &str {
         &self.types.messages[self.message].name
+    }
+
+    /// In the proto3 JSON mapping. Keys are sorted, since those of a map would otherwise come in any order.
+    #[cfg(feature = "decode")]
+    pub fn decode(&self, body: &[u8]) -> Option<String> {
+        let message = prost_reflect::DynamicMessage::decode(self.descriptor.clone(), body).ok()?;
+        Some(serde_json::to_value(message).ok()?.to_string())
     }
 }
 

@@ -16,7 +16,7 @@ pub use options::{Options, Refusal};
 pub use placement::{PAYLOAD_FIELD, Place, Placement};
 pub use shaping::{KEY_OPTION, PARTITION_OPTION, Shaping};
 pub use source::{COLLECTION_ROUTER, Source, TABLE_ROUTER};
-pub use value::{ContentMode, Format, ValueKind};
+pub use value::{ContentMode, Format, ValueKind, ValueType};
 
 use crate::log::Level;
 use crate::regex::Pattern;

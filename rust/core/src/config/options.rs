@@ -130,14 +130,38 @@ impl Options {
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        let unknown = |name: &&String| catalog::find(name).is_none() && !CONNECT_SETTINGS.contains(&name.as_str());
-        self.given.keys().filter(unknown).map(|name| {
-            let meant =
-                hints::meant(&name.replacen("collection.", "table.", 1)).map(|meant| self.source.reworded(meant));
-            let hint = meant.map(|meant| format!(" Did you mean '{meant}'?")).unwrap_or_default();
+        self.given.keys().filter(|name| is_unknown(name)).map(|name| {
+            let hint = self.source.meant(name).map(|meant| format!(" Did you mean '{meant}'?")).unwrap_or_default();
             format!("Unknown option {} is ignored.{hint}", quoted(name))
         })
     }
+}
+
+/// What there is to know about an option by the name that a user has given.
+impl Source {
+    pub fn knows(self, name: &str) -> bool {
+        self.core_name(name).is_ok_and(|name| catalog::find(name).is_some())
+    }
+
+    /// Whether it is unknown, and yet not refused.
+    pub fn ignores(self, name: &str) -> bool {
+        self.core_name(name).is_ok_and(|name| is_unknown(name) && check_unknown(name).is_ok())
+    }
+
+    /// The option that an unknown one was meant to be.
+    pub fn meant(self, unknown: &str) -> Option<String> {
+        hints::meant(&unknown.replacen("collection.", "table.", 1)).map(|meant| self.reworded(meant))
+    }
+
+    /// Its choices, and its default.
+    pub fn values_of(self, name: &str) -> (&'static [&'static str], Option<&'static str>) {
+        let spec = self.core_name(name).ok().and_then(catalog::find);
+        spec.map_or((&[], None), |spec| (&spec.choices, self.default_of(spec.name).or(spec.default)))
+    }
+}
+
+fn is_unknown(name: &str) -> bool {
+    catalog::find(name).is_none() && !CONNECT_SETTINGS.contains(&name)
 }
 
 fn check(name: &str, value: &str) -> Result<(), String> {

@@ -36,6 +36,11 @@ static RENAMINGS: Lazy<Vec<Renaming>> = Lazy::new(|| {
 });
 
 impl Source {
+    /// The transform's class.
+    pub fn class(self) -> &'static str {
+        if self == Self::Tables { TABLE_ROUTER } else { COLLECTION_ROUTER }
+    }
+
     fn renamings(self) -> impl Iterator<Item = &'static Renaming> {
         let renamings = if self == Self::Collections { &RENAMINGS[..] } else { &[] };
         renamings.iter().filter(|renaming| !renaming.for_collections.is_empty())
@@ -60,7 +65,7 @@ impl Source {
     }
 
     /// A text about options, with the names that the user knows them by.
-    pub(crate) fn reworded(self, text: &str) -> String {
+    pub fn reworded(self, text: &str) -> String {
         self.renamings().fold(text.into(), |text, renaming| {
             let mut pieces = text.split(renaming.for_tables);
             let start = pieces.next().unwrap_or_default().to_owned();

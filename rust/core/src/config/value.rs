@@ -33,6 +33,17 @@ pub enum ContentMode {
     Binary,
 }
 
+/// What a converter must be able to write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ValueType {
+    /// The payload column's text, whatever that is.
+    Text,
+    /// Text that the router has checked or made as JSON.
+    Json,
+    Bytes,
+    Struct,
+}
+
 impl ValueKind {
     pub fn new(options: &Options, is_encoded: bool, has_envelope: bool) -> Result<Self, Refusal> {
         let mode = options.choice(
@@ -81,6 +92,15 @@ impl ValueKind {
             (Self::CloudEvent(..), _) | (_, Format::Json | Format::Encoded) => true,
             (_, Format::Expanded(_)) => !is_binary,
             (_, Format::Stored | Format::Bytes) => false,
+        }
+    }
+
+    pub fn value_type(&self, payload_is_binary: bool) -> ValueType {
+        match (self, self.format()) {
+            _ if self.is_bytes(payload_is_binary) => ValueType::Bytes,
+            (_, Format::Expanded(_)) | (Self::Envelope(_), Format::Stored) => ValueType::Struct,
+            (Self::Payload(_), Format::Stored) => ValueType::Text,
+            _ => ValueType::Json,
         }
     }
 

@@ -20,7 +20,7 @@ pub(crate) use change::{Change, Input, read};
 pub use plan::Plan;
 pub use reads::{Limits, Path, Reads};
 pub use record::{Details, Record};
-pub(crate) use roles::{Roles, TimeUnit};
+pub use roles::{Misfit, Roles, TimeUnit};
 pub(crate) use row::{Column, Row};
 pub(crate) use schema::DOCUMENT_SCHEMA;
 pub use schema::{Field, Schema, Type};

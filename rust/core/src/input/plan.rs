@@ -7,7 +7,7 @@ use super::logical;
 use super::message::MessagePlan;
 use super::reads::{Limits, Path, Reads};
 use super::record::Record;
-use super::roles::{Binder, Roles, WantedMember};
+use super::roles::{Binder, Misfit, Roles, WantedMember};
 use super::schema::{DOCUMENT_SCHEMA, Field, Schema, Type};
 use super::spans::{self, SpanPlan};
 use crate::config::{COLLECTION_ROUTER, Config, Format, Source, TABLE_ROUTER};
@@ -48,7 +48,7 @@ pub struct Plan {
     pub(super) logical_columns: Vec<usize>,
     pub(super) uuid_columns: Vec<usize>,
     /// Or why the options do not fit the table.
-    roles: Result<Roles, String>,
+    pub(crate) roles: Result<Roles, Misfit>,
     /// From the schema's name, where that tells.
     pub(crate) table: Option<String>,
     pub(crate) row_schema_name: Option<String>,
@@ -66,7 +66,7 @@ impl Plan {
             fields: Vec::new(),
             logical_columns: Vec::new(),
             uuid_columns: Vec::new(),
-            roles: Err(String::new()),
+            roles: Err(Misfit::default()),
             table: table.map(|name| name.trim_end_matches(".Envelope").trim_end_matches(".Value").to_owned()),
             row_schema_name: None,
             payload_is_binary: false,

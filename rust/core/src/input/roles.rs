@@ -20,7 +20,7 @@ pub struct Roles {
     /// One for each column of the topic's template.
     pub topic_columns: Vec<usize>,
     /// Or why there is none, which matters only to a feature that needs it.
-    pub event_type: Result<usize, String>,
+    pub event_type: Result<usize, Misfit>,
     /// Those three together, which decide an event's route.
     pub deciding: Vec<usize>,
     pub id: Option<usize>,
@@ -53,6 +53,15 @@ pub enum TimeUnit {
     Plain,
 }
 
+/// An option that names a column which is missing, ambiguous or of a wrong type.
+#[derive(Clone, Debug, Default, thiserror::Error)]
+#[error("{problem}")]
+pub struct Misfit {
+    pub option: &'static str,
+    pub column: String,
+    problem: String,
+}
+
 /// A member that each record of a schemaless input is searched for.
 #[derive(Debug)]
 pub struct WantedMember {
@@ -70,7 +79,7 @@ pub struct Binder {
 }
 
 impl Roles {
-    pub(super) fn bind(config: &Config, binder: &mut Binder) -> Result<Self, String> {
+    pub(super) fn bind(config: &Config, binder: &mut Binder) -> Result<Self, Misfit> {
         // A CloudEvent has these two as attributes.
         let label = if matches!(config.value, ValueKind::CloudEvent(..)) { Limits::ALL } else { Limits::HEAD };
         let shaping = config.shaping.as_deref();
@@ -128,7 +137,7 @@ impl Roles {
         Ok(roles)
     }
 
-    fn place_columns(&mut self, config: &Config, binder: &mut Binder) -> Result<(), String> {
+    fn place_columns(&mut self, config: &Config, binder: &mut Binder) -> Result<(), Misfit> {
         for placement in &config.placements {
             let name = ColumnName { option: PLACEMENT_OPTION, name: placement.column.clone() };
             let limit = match (placement.place, config.value.format()) {
@@ -161,16 +170,16 @@ impl Binder {
         Self { wanted: Some(Vec::new()), ..Self::default() }
     }
 
-    fn required(&mut self, name: &ColumnName, limit: usize) -> Result<usize, String> {
+    fn required(&mut self, name: &ColumnName, limit: usize) -> Result<usize, Misfit> {
         self.find(name, true, limit).map_err(|unmatched| self.explain(&unmatched, name))
     }
 
     /// As [`Self::required`], but a record with members of its own may lack this one.
-    fn wished(&mut self, name: &ColumnName, limit: usize) -> Result<usize, String> {
+    fn wished(&mut self, name: &ColumnName, limit: usize) -> Result<usize, Misfit> {
         self.find(name, false, limit).map_err(|unmatched| self.explain(&unmatched, name))
     }
 
-    fn of_template(&mut self, option: &'static str, template: Option<&Template>) -> Result<Vec<usize>, String> {
+    fn of_template(&mut self, option: &'static str, template: Option<&Template>) -> Result<Vec<usize>, Misfit> {
         let names = template.iter().flat_map(|template| &template.columns);
         names.map(|name| self.wished(&ColumnName { option, name: name.clone() }, Limits::ALL)).collect()
     }
@@ -189,11 +198,12 @@ impl Binder {
         Ok(column)
     }
 
-    fn explain(&self, unmatched: &Unmatched, name: &ColumnName) -> String {
-        unmatched.explain(name, self.fields.iter().map(|field| field.name.as_str()))
+    fn explain(&self, unmatched: &Unmatched, name: &ColumnName) -> Misfit {
+        let problem = unmatched.explain(name, self.fields.iter().map(|field| field.name.as_str()));
+        Misfit { option: name.option, column: name.name.clone(), problem }
     }
 
-    fn time(&mut self, name: &ColumnName) -> Result<(usize, TimeUnit), String> {
+    fn time(&mut self, name: &ColumnName) -> Result<(usize, TimeUnit), Misfit> {
         let column = self.required(name, Limits::ALL)?;
         let unit = match self.fields[column].schema.name.as_deref() {
             Some("io.debezium.time.Timestamp" | "org.apache.kafka.connect.data.Timestamp") => TimeUnit::Millis,
@@ -213,7 +223,7 @@ impl Binder {
         Ok((column, unit))
     }
 
-    fn integer(&self, column: usize, option: &str) -> Result<usize, String> {
+    fn integer(&self, column: usize, option: &'static str) -> Result<usize, Misfit> {
         match self.fields[column].schema.kind {
             // Bytes are decimals, or the type that Debezium gives to a null in a decoded logical message.
             None | Some(Type::Int8 | Type::Int16 | Type::Int32 | Type::Int64 | Type::Bytes) => Ok(column),
@@ -222,13 +232,14 @@ impl Binder {
         }
     }
 
-    fn unfit(&self, column: usize, option: &str, wanted: &str) -> String {
+    fn unfit(&self, column: usize, option: &'static str, wanted: &str) -> Misfit {
         let Field { name, schema } = &self.fields[column];
         let found = schema.name.clone().or(schema.kind.map(|kind| kind.to_string()));
-        format!(
+        let problem = format!(
             "column {}, which {option} names, has the type {} and not that of {wanted}. Name another column",
             quoted(name),
             quoted(&found.unwrap_or_default())
-        )
+        );
+        Misfit { option, column: name.clone(), problem }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use outbox_router_contract::registry::{Question, Stall, Version};
-use outbox_router_contract::{Contract, Contracts, Encoded, Encoder, Format, NoContract, Refusal};
+use outbox_router_contract::{Contract, Contracts, Encoded, Format, NoContract, Refusal};
 use outbox_router_json::text::quoted;
 
 use super::inputs::{ContractTools, Inputs, Tools};
@@ -28,7 +28,6 @@ pub enum Held {
 /// Holds a JSON text to the event's contract. Nothing for `json` stands for data of another type.
 pub fn hold(inputs: &Inputs<'_, '_>, json: Option<&[u16]>, tools: &mut Tools<'_>) -> Result<Held, Stop> {
     let Some(config) = &inputs.config.contracts else { return Ok(Held::Unchecked) };
-    let ContractTools { encoder, first_tried } = &mut *tools.contracts;
     let name = match filled(config.name.as_ref(), &inputs.roles.contract_columns, inputs) {
         Err(Stop::BadRow { .. }) if config.ignores_missing => return Ok(Held::Unchecked),
         name => name?,
@@ -37,7 +36,7 @@ pub fn hold(inputs: &Inputs<'_, '_>, json: Option<&[u16]>, tools: &mut Tools<'_>
         Catalog::Registry(registry) => registry,
         Catalog::Folder(contracts) => {
             return match contracts.find(&name) {
-                Ok(contract) => encode(inputs, contract, json, encoder),
+                Ok(contract) => encode(inputs, contract, json, tools.contracts),
                 Err(NoContract::Unknown(_)) if config.ignores_missing => Ok(Held::Unchecked),
                 Err(missing) => Err(no_contract(missing)),
             };
@@ -51,11 +50,11 @@ pub fn hold(inputs: &Inputs<'_, '_>, json: Option<&[u16]>, tools: &mut Tools<'_>
     let number = number.transpose()?.flatten();
     let now = Instant::now();
     let version = number.map_or(Version::Latest, |number| Version::Number(number.into()));
-    let question = Question { subject: &name, version, since: *first_tried.get_or_insert(now) };
+    let question = Question { subject: &name, version, since: *tools.contracts.first_tried.get_or_insert(now) };
     let contracts = registry.lock().contracts(question, now).map_err(stalled)?;
     let held = match &contracts {
         Some(contracts) => {
-            within_subject(config, contracts, &name, inputs).and_then(|it| encode(inputs, it, json, encoder))
+            within_subject(config, contracts, &name, inputs).and_then(|it| encode(inputs, it, json, tools.contracts))
         }
         None if config.ignores_missing => Ok(Held::Unchecked),
         None => {
@@ -101,14 +100,18 @@ fn within_subject<'c>(
 
 fn encode(
     inputs: &Inputs<'_, '_>,
-    contract: &Contract,
+    contract: &Arc<Contract>,
     json: Option<&[u16]>,
-    encoder: &mut Encoder,
+    ContractTools { encoder, latest, .. }: &mut ContractTools,
 ) -> Result<Held, Stop> {
     let column = inputs.payload();
     let json = json.ok_or_else(|| {
         column.bad(Reason::NotJson, "holds a CloudEvent whose data is not JSON, as its contract needs")
     })?;
+    // Threads share the count of references, so it is left alone where it can be.
+    if !latest.as_ref().is_some_and(|latest| Arc::ptr_eq(latest, contract)) {
+        *latest = Some(contract.clone());
+    }
     match encoder.encode(contract, json) {
         Ok(Encoded::Bytes(bytes)) => Ok(Held::Encoded(bytes.into())),
         Ok(Encoded::AsWritten) => Ok(Held::AsWritten),

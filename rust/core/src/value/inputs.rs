@@ -1,8 +1,9 @@
 //! What a value is made from, and with.
 
+use std::sync::Arc;
 use std::time::Instant;
 
-use outbox_router_contract::Encoder;
+use outbox_router_contract::{Contract, Encoder};
 use outbox_router_json::Reader;
 use outbox_router_json::expand::Expander;
 
@@ -31,6 +32,8 @@ pub struct ContractTools {
     pub encoder: Encoder,
     /// When the record in hand was first tried, if its contract is a registry's.
     pub first_tried: Option<Instant>,
+    /// The contract that a payload was last held to.
+    pub latest: Option<Arc<Contract>>,
 }
 
 /// What making a value changes.
