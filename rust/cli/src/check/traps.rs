@@ -1,0 +1,129 @@
+//! Settings with which a pipeline runs well, until the day on which it loses, reorders or stalls events.
+
+use super::finding::Finding;
+use super::review::{Outbox, Review};
+use crate::connector::Database;
+
+/// Kafka's default for `max.request.size`.
+const PRODUCER_LIMIT: i64 = 1 << 20;
+const TIME: &str = "table.field.event.timestamp";
+const MAX_BYTES: &str = "route.max.message.bytes";
+
+pub fn check(review: &Review<'_>, outbox: Option<&Outbox>) -> Vec<Finding> {
+    let traps =
+        [lost_backlog, kept_wal, old_debezium, heartbeat_message, future_times, large_messages, partitions, old_times];
+    traps.iter().filter_map(|trap| trap(review)).chain(unordered_snapshot(review, outbox)).collect()
+}
+
+fn is_postgres(review: &Review<'_>) -> bool {
+    review.connector.database() == Some(Database::Postgres)
+}
+
+fn takes_snapshot(review: &Review<'_>) -> bool {
+    let without_rows = ["no_data", "never", "schema_only", "recovery", "schema_only_recovery"];
+    !without_rows.iter().any(|mode| review.connector.is("snapshot.mode", mode))
+}
+
+fn lost_backlog(review: &Review<'_>) -> Option<Finding> {
+    let setting = "database.initial.statements";
+    let starts_at_slot = review.connector.get(setting).is_some_and(|sql| sql.contains("start_at_slot"));
+    let slot = review.connector.get("slot.name").unwrap_or("debezium");
+    let text = "Without offsets, Debezium starts from the current WAL position, and a heartbeat stores that. A restart \
+                then skips all that the slot held. Create the function of connector-config/postgres/user.sql, and call it.";
+    (is_postgres(review) && review.has_heartbeats() && !takes_snapshot(review) && !starts_at_slot).then(|| {
+        Finding::warning("heartbeat.interval.ms", text)
+            .set(setting, format!("SELECT outbox_slots.start_at_slot('{slot}')"))
+    })
+}
+
+fn kept_wal(review: &Review<'_>) -> Option<Finding> {
+    let is_released = review.has_heartbeats() || review.connector.is("lsn.flush.mode", "connector_and_driver");
+    let text = "While the outbox is idle, the slot keeps all WAL of the server, until the disk is full. The settings \
+                that go with a heartbeat are in docs/databases.md.";
+    (is_postgres(review) && !is_released).then(|| Finding::warning("heartbeat.interval.ms", text).set_to("10000"))
+}
+
+fn old_debezium(review: &Review<'_>) -> Option<Finding> {
+    let setting = "connector.plugin.version";
+    let mut numbers = review.connector.get(setting)?.split('.').map(|number| number.parse::<u32>().ok());
+    let text = "Before 3.7, Debezium loses rows of one COPY when it restarts among them.";
+    (is_postgres(review) && (numbers.next()??, numbers.next()??) < (3, 7))
+        .then(|| Finding::warning(setting, text).set_to("3.7.1.Final"))
+}
+
+fn heartbeat_message(review: &Review<'_>) -> Option<Finding> {
+    let setting = "heartbeat.action.query";
+    let text = "Every slot of the database decodes this logical message, so another connector gains a topic or fails \
+                on it. The driver can release WAL without it: see docs/databases.md.";
+    (review.connector.get(setting)?.to_lowercase().contains("pg_logical_emit_message"))
+        .then(|| Finding::warning(setting, text).remove(setting).set("lsn.flush.mode", "connector_and_driver"))
+}
+
+fn future_times(review: &Review<'_>) -> Option<Finding> {
+    let option = "route.timestamp.max.ahead.ms";
+    let millis = review.options.number(option, -1).ok()??;
+    let text = "Kafka 4 refuses a whole batch for one time that is over an hour ahead, and later events overtake it.";
+    (review.sets(TIME) && !(0..=3_600_000).contains(&millis))
+        .then(|| Finding::warning(review.setting(option), text).remove(review.setting(option)))
+}
+
+fn large_messages(review: &Review<'_>) -> Option<Finding> {
+    let setting = "producer.override.max.request.size";
+    let of_worker = || review.worker?.get("producer.max.request.size");
+    let producer_limit =
+        review.connector.get(setting).or_else(of_worker).map_or(Ok(PRODUCER_LIMIT), str::parse).ok()?;
+    let has_dead_letters = review.sets("route.dead.letter.topic");
+    let finding = match review.options.number(MAX_BYTES, 1).ok()? {
+        None if has_dead_letters && !review.sets(MAX_BYTES) => {
+            let text = "A message that is too large for Kafka stops the stream, although there is a dead-letter topic. \
+                        Let the router catch it, and let the producer and that topic take its dead letter.";
+            Finding::warning(review.setting("route.dead.letter.topic"), text).set(review.setting(MAX_BYTES), "1000000")
+        }
+        Some(limit) if limit > producer_limit || has_dead_letters && limit.saturating_mul(2) > producer_limit => {
+            let what = if limit > producer_limit { "messages below" } else { "the dead letters of messages above" };
+            let text = format!(
+                "The producer takes {producer_limit} bytes, so it refuses {what} this limit, and the stream stops."
+            );
+            return Some(
+                Finding::warning(review.setting(MAX_BYTES), text).set(setting, limit.saturating_mul(16).to_string()),
+            );
+        }
+        _ => return None,
+    };
+    Some(if producer_limit > PRODUCER_LIMIT { finding } else { finding.set(setting, "16000000") })
+}
+
+fn partitions(review: &Review<'_>) -> Option<Finding> {
+    let text = "A row with a partition that its topic lacks hangs the task, which shows RUNNING and logs nothing. Give \
+                the number of partitions that the topics have.";
+    (review.places("partition") && !review.sets("route.partition.count")).then(|| {
+        Finding::warning(review.setting("table.fields.additional.placement"), text)
+            .set(review.setting("route.partition.count"), "12")
+    })
+}
+
+fn old_times(review: &Review<'_>) -> Option<Finding> {
+    let column = review.options.optional(TIME)?;
+    let option = "table.fields.additional.placement";
+    let placements = [review.options.list(option), vec![format!("{column}:header:eventTime")]].concat();
+    let text = "Retention goes by the message's timestamp, so Kafka soon deletes what a snapshot or a catch-up publishes \
+                of rows older than retention.ms. Put the time in a header instead.";
+    let finding = Finding::warning(review.setting(TIME), text).remove(review.setting(TIME));
+    Some(finding.set(review.setting(option), placements.join(",")))
+}
+
+fn unordered_snapshot(review: &Review<'_>, outbox: Option<&Outbox>) -> Option<Finding> {
+    let (connector, setting) = (review.connector, "snapshot.select.statement.overrides");
+    connector.database().filter(|database| *database != Database::MongoDb && takes_snapshot(review))?;
+    let statements = connector.names().filter(|name| name.starts_with(setting)).filter_map(|name| connector.get(name));
+    if statements.flat_map(str::split_whitespace).any(|word| word.eq_ignore_ascii_case("order")) {
+        return None;
+    }
+    let listed = connector.list("table.include.list").into_iter().map(|pattern| pattern.replace('\\', ""));
+    let name = outbox.map_or("outbox", |outbox| &outbox.table.name).to_lowercase();
+    let table = listed.into_iter().find(|it| it.to_lowercase().contains(&name)).unwrap_or(format!("public.{name}"));
+    let text = "A snapshot reads the outbox in no order, so events of one key change places. Order it by a column that \
+                rises, such as a sequence.";
+    let finding = Finding::warning("snapshot.mode", text).set(setting, &table);
+    Some(finding.set(format!("{setting}.{table}"), format!("SELECT * FROM {table} ORDER BY seq")))
+}
