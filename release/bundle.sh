@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fills the given folder with what the release jar holds besides the shim.
+# Fills the given folder with what the release jar holds besides the shim, and builds the command-line tool into dist.
 set -euo pipefail
 source release/tools.sh
 
@@ -8,6 +8,7 @@ cpus=(x86_64 aarch64)
 targets=("${cpus[@]/%/-unknown-linux-gnu}")
 oldest_glibc=2.17
 size_limit=12000000
+tool_size_limit=40000000
 
 # Zig links for any CPU against any version of glibc.
 use_zig() {
@@ -44,4 +45,17 @@ for cpu in "${cpus[@]}"; do
   mkdir -p "$bundle/native/linux-$cpu"
   cp "$library" "$bundle/native/linux-$cpu"
 done
-python3 release/licences.py "$bundle/META-INF/licenses" "${targets[@]}"
+python3 release/licences.py outbox-router-jni "$bundle/META-INF/licenses" "${targets[@]}"
+
+# In a build of its own, so that the library gets none of the features that only the tool needs.
+mkdir -p dist
+for cpu in "${cpus[@]}"; do
+  target=$cpu-unknown-linux-gnu
+  cargo-zigbuild zigbuild --release --locked -p outbox-router-cli \
+    --target "$target.$oldest_glibc" --target-dir target/zig
+  install "target/zig/$target/release/outbox-router" "dist/outbox-router-linux-$cpu"
+  python3 release/check_library.py "dist/outbox-router-linux-$cpu" "$oldest_glibc" "$tool_size_limit"
+done
+rm -rf target/zig/licenses
+python3 release/licences.py outbox-router-cli target/zig/licenses "${targets[@]}"
+tar -czf dist/outbox-router-linux-licenses.tar.gz -C target/zig licenses

@@ -1,4 +1,4 @@
-"""Collects the licences of all that the libraries hold. Arguments: output folder, Rust targets."""
+"""Collects the licences of all that a Rust package holds. Arguments: package, output folder, Rust targets."""
 
 import json
 import re
@@ -23,10 +23,10 @@ def output(*command):
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def linked_crates(targets):
+def linked_crates(package, targets):
     """The crates of others whose code is in a library, which macros and build scripts are not."""
     tree = output(
-        *"cargo tree --locked -p outbox-router-jni -e normal,no-proc-macro --prefix none".split(),
+        *f"cargo tree --locked -p {package} -e normal,no-proc-macro --prefix none".split(),
         *(f"--target={target}" for target in targets),
     )
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
@@ -53,9 +53,9 @@ def licence_files(crate):
     sys.exit(f"The crate {crate['name']} ({crate['license']}) holds no licence text to pass on.")
 
 
-def components(targets):
+def components(package, targets):
     """Yields the name, licence, home and licence files of each part."""
-    crates = linked_crates(targets)
+    crates = linked_crates(package, targets)
     by_name = {crate["name"]: crate for crate in crates}
     for crate in crates:
         name = f"{crate['name']}-{crate['version']}"
@@ -69,9 +69,9 @@ def components(targets):
     yield "libunwind", "Apache-2.0 WITH LLVM-exception", "https://llvm.org", [zig / "lib/libunwind/LICENSE.TXT"]
 
 
-def main(folder, *targets):
-    index = ["Outbox Router is under the licence in LICENSE. Its native libraries also hold:", ""]
-    for name, licence, home, files in components(targets):
+def main(package, folder, *targets):
+    index = ["Outbox Router is under the licence in LICENSE. Its native code also holds:", ""]
+    for name, licence, home, files in components(package, targets):
         Path(folder, name).mkdir(parents=True)
         for file in files:
             shutil.copyfile(file, Path(folder, name, file.name))
