@@ -52,7 +52,7 @@ fn every_ready_made_set_up_passes_with_its_ddl() {
                 .run("check c.json --ddl t.sql"),
             _ => desk.with("t.sql", fs::read(path.with_extension("sql")).unwrap()).run("check c.json --ddl t.sql"),
         };
-        assert_eq!(report.code, 0, "{}: {report:?}", path.display());
+        assert_eq!((report.code, report.out.as_str()), (0, CLEAN), "{}: {}", path.display(), report.err);
         checked += 1;
     }
     assert!(checked >= 8, "only {checked} set-ups were found");

@@ -83,7 +83,7 @@ class CasesTest {
     }
   }
 
-  private static Transformation<SourceRecord> router(JsonNode spec, Map<String, String> options) {
+  static Transformation<SourceRecord> router(JsonNode spec, Map<String, String> options) {
     return spec.has("mongo") ? Documents.ours(options) : Routers.ours(options);
   }
 
