@@ -36,26 +36,26 @@ fn finds(label: &str, settings: &[&str], columns: &str, pieces: &[&str]) {
 #[test]
 fn every_ready_made_set_up_passes_with_its_ddl() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../connector-config");
+    let contracts = format!("transforms.outbox.contract.directory={}", root.join("contracts").display());
+    let is_connector = |text: &String| text.contains("\"connector.class\"");
     let mut checked = 0;
-    let folders = fs::read_dir(root).unwrap().map(|entry| entry.unwrap().path());
-    for path in folders.filter(|it| it.is_dir() && !it.ends_with("monitoring")).flat_map(|it| fs::read_dir(it).unwrap())
-    {
-        let path = path.unwrap().path();
-        if path.extension().is_none_or(|ending| ending != "json") || path.ends_with("user.json") {
-            continue;
+    for folder in fs::read_dir(&root).unwrap().filter_map(|entry| fs::read_dir(entry.unwrap().path()).ok()) {
+        for path in folder.map(|entry| entry.unwrap().path()) {
+            let Some(connector) = fs::read_to_string(&path).ok().filter(is_connector) else { continue };
+            let shared = ["default-columns.sql", "cloudevents.sql"].map(|name| path.with_file_name(name));
+            // MongoDB has none.
+            let ddl = [path.with_extension("sql")].into_iter().chain(shared).find(|ddl| ddl.exists());
+            let mut arguments = vec!["check", path.to_str().unwrap()];
+            arguments.extend(ddl.iter().flat_map(|ddl| ["--ddl", ddl.to_str().unwrap()]));
+            if connector.contains("contract.directory") {
+                arguments.extend(["--set", &contracts]);
+            }
+            let ran = Desk::new().start("", &arguments);
+            assert_eq!((ran.code, ran.out.as_str()), (0, CLEAN), "{}: {}", path.display(), ran.err);
+            checked += 1;
         }
-        let desk = Desk::new().with("c.json", fs::read(&path).unwrap());
-        let report = match path.parent().unwrap().file_name().unwrap().to_str().unwrap() {
-            "mongodb" => desk.run("check c.json"),
-            "mysql" => desk
-                .with("t.sql", fs::read(path.with_file_name("cloudevents.sql")).unwrap())
-                .run("check c.json --ddl t.sql"),
-            _ => desk.with("t.sql", fs::read(path.with_extension("sql")).unwrap()).run("check c.json --ddl t.sql"),
-        };
-        assert_eq!((report.code, report.out.as_str()), (0, CLEAN), "{}: {}", path.display(), report.err);
-        checked += 1;
     }
-    assert!(checked >= 8, "only {checked} set-ups were found");
+    assert!(checked >= 11, "only {checked} set-ups were found");
 }
 
 #[test]

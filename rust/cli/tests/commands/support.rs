@@ -63,8 +63,12 @@ impl Desk {
     }
 
     pub fn pipe(&self, input: &str, arguments: &str) -> Ran {
+        self.start(input, &Vec::from_iter(arguments.split(' ')))
+    }
+
+    pub fn start(&self, input: &str, arguments: &[&str]) -> Ran {
         let mut child = Command::new(env!("CARGO_BIN_EXE_outbox-router"))
-            .args(arguments.split(' '))
+            .args(arguments)
             .current_dir(self.0.path())
             .env_clear()
             .env("STAGE", "test")
