@@ -20,6 +20,7 @@
     <debezium.folder>${servers}/debezium-${debezium.version}</debezium.folder>
     <registry.version>2.3.1.Final</registry.version>
     <registry.folder>${servers}/registry-${registry.version}</registry.folder>
+    <mongodb.folder>${servers}/debezium-mongodb-${debezium.mongodb.version}</mongodb.folder>
     <jmx.exporter.version>1.0.1</jmx.exporter.version>
     <!-- It has no tests, so -Dtest need match none here. -->
     <skipTests>true</skipTests>
@@ -91,6 +92,27 @@
               </graphRoots>
               <excludeGroupIds>org.apache.kafka,org.slf4j</excludeGroupIds>
               <outputDirectory>${debezium.folder}/debezium-connector-mysql</outputDirectory>
+            </configuration>
+          </execution>
+          <!-- From its plugin archive, since its version is not that of the other connectors. -->
+          <execution>
+            <id>mongodb-connector</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.debezium</groupId>
+                  <artifactId>debezium-connector-mongodb</artifactId>
+                  <version>${debezium.mongodb.version}</version>
+                  <classifier>plugin</classifier>
+                  <type>tar.gz</type>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${mongodb.folder}</outputDirectory>
+              <markersDirectory>${servers}/markers</markersDirectory>
             </configuration>
           </execution>
           <execution>

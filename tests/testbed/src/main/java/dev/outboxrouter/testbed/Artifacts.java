@@ -25,6 +25,7 @@ public final class Artifacts {
   static final Path WORKER_JAVA = path("worker.java");
   static final Path KAFKA = path("kafka");
   static final Path DEBEZIUM = path("debezium");
+  static final Path MONGODB_CONNECTOR = path("mongodb.connector");
   static final Path POSTGRES = path("postgres");
   static final Path REGISTRY = path("registry");
   static final Path LOGS = path("logs");

@@ -28,11 +28,13 @@ public final class TestBed implements AutoCloseable {
   private final int postgresPort = Ports.free();
   private final int mySqlPort = Ports.free();
   private final int registryPort = Ports.free();
+  private final int mongoDbPort = Ports.free();
   private final String password = UUID.randomUUID().toString();
   private Broker broker;
   private Topics topics;
   private Postgres postgres;
   private MySql mySql;
+  private MongoDb mongoDb;
   private Database postgresShop;
   private Database mySqlShop;
   private Registry registry;
@@ -96,7 +98,7 @@ public final class TestBed implements AutoCloseable {
   /** Empty if this machine has no way to get MySQL. It has the set-ups' user. */
   public synchronized Optional<MySql> mySql() throws IOException, SQLException {
     if (mySql == null) {
-      Optional<Path> mysqld = MySqlInstallation.findOrInstall(workspace);
+      Optional<Path> mysqld = Installation.MYSQL.findOrInstall(workspace);
       if (mysqld.isEmpty()) {
         return Optional.empty();
       }
@@ -106,6 +108,19 @@ public final class TestBed implements AutoCloseable {
       mySqlShop.execute("ALTER USER %s IDENTIFIED BY '%s'".formatted(SET_UP_USER, password));
     }
     return Optional.of(mySql);
+  }
+
+  /** The same for MongoDB. */
+  public synchronized Optional<MongoDb> mongoDb() throws IOException {
+    if (mongoDb == null) {
+      Optional<Path> mongod = Installation.MONGODB.findOrInstall(workspace);
+      if (mongod.isEmpty()) {
+        return Optional.empty();
+      }
+      mongoDb = new MongoDb(workspace, mongod.get(), mongoDbPort, password);
+      mongoDb.createUser(connectorConfigFile("mongodb/user.json"));
+    }
+    return Optional.of(mongoDb);
   }
 
   /** The database that the set-ups in {@code connector-config/postgres} connect to. */
@@ -169,6 +184,9 @@ public final class TestBed implements AutoCloseable {
         entry("OUTBOX_POSTGRES_PORT", String.valueOf(postgresPort)),
         entry("OUTBOX_POSTGRES_DATABASE", SET_UP_DATABASE),
         entry("OUTBOX_POSTGRES_PASSWORD", password),
+        entry("OUTBOX_MONGODB_URI", MongoDb.uri(Ports.LOOPBACK + ":" + mongoDbPort)),
+        entry("OUTBOX_MONGODB_DATABASE", SET_UP_DATABASE),
+        entry("OUTBOX_MONGODB_PASSWORD", password),
         entry("OUTBOX_MYSQL_HOST", Ports.LOOPBACK),
         entry("OUTBOX_MYSQL_PORT", String.valueOf(mySqlPort)),
         entry("OUTBOX_MYSQL_DATABASE", SET_UP_DATABASE),

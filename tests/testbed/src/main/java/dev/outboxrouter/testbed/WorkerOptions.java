@@ -45,6 +45,11 @@ public final class WorkerOptions {
     return jvmArguments("-javaagent:%s=%s:%s".formatted(Artifacts.JMX_EXPORTER, address, rules));
   }
 
+  /** Few workers need it, and each plugin slows their start. */
+  public WorkerOptions mongoDbConnector() {
+    return plugin("debezium-connector-mongodb", Artifacts.MONGODB_CONNECTOR);
+  }
+
   public WorkerOptions routerJar(Path jar) {
     return plugin("outbox-router", jar);
   }
