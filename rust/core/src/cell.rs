@@ -136,6 +136,7 @@ impl<'a> Cell<'a> {
     }
 }
 
+/// A payload has not been checked yet. One that cannot be read stays as it is, to be refused as any text is.
 fn plain_json(bson: &[u16]) -> Vec<u16> {
-    extended::plain(bson, &mut Reader::default()).expect("its document was read")
+    extended::plain(bson, &mut Reader::default()).unwrap_or_else(|_| bson.into())
 }

@@ -8,7 +8,7 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let (document, reader) = (text::utf16(input), &mut Reader::default());
     let fields = extended::fields(&document, reader);
     let Ok(canonical) = extended::canonical(&document, usize::MAX, reader) else {
-        assert!(fields.is_err() && extended::plain(&document, reader).is_err());
+        assert!(extended::plain(&document, reader).is_err());
         return assert!(serde_json::from_str::<serde_json::Value>(input).is_err(), "JSON is Extended JSON");
     };
     let plain = extended::plain(&document, reader).expect("it was read before");

@@ -137,6 +137,10 @@ impl Reader {
         }
     }
 
+    pub(crate) fn narrow(&mut self, text: &[u16]) -> Result<&Narrowed, Invalid> {
+        self.load(text).map(|()| &self.narrowed)
+    }
+
     fn load(&mut self, text: &[u16]) -> Result<(), Invalid> {
         if is_too_large(text) {
             return Err(Invalid::TooLarge);

@@ -156,3 +156,13 @@ fn only_an_object_is_a_document() {
     assert_eq!(extended::fields(&text::utf16(r#"[{"a":1}]"#), &mut reader).unwrap(), None);
     assert!(extended::fields(&text::utf16(r#"{"a":{"$date":1"#), &mut reader).is_err());
 }
+
+#[test]
+fn brackets_in_strings_do_not_end_a_field() {
+    for padding in 0..130 {
+        let value = format!(r#"[{{"{}]}}\"]": "\\"}},"{{[;["]"#, "x".repeat(padding));
+        let document = text::utf16(&format!(r#"{{"a": {value},"b": 1}}"#));
+        let fields = extended::fields(&document, &mut Reader::default()).unwrap().unwrap();
+        assert_eq!((text::string(&document[fields[0].span.clone()]), &fields[1].value), (value, &Value::Int32(1)));
+    }
+}

@@ -67,6 +67,14 @@ impl DocumentPlan {
                 }
                 Ok(index) => {
                     let cell = cell(text, &fields[index], arena);
+                    if let Cell::Bson(value) = cell
+                        && let Err(problem) = extended::plain(value, reader)
+                    {
+                        return unreadable(
+                            Reason::InvalidDocument,
+                            &format!("has a field {} that {problem}", quoted(&name.name)),
+                        );
+                    }
                     cells[column] =
                         config.uuids_as_text.then(|| logical::uuid_text(cell, arena)).flatten().unwrap_or(cell);
                     continue;

@@ -2,10 +2,13 @@
 
 use std::borrow::Cow;
 
-use crate::narrowed::Narrowed;
-use crate::reader::{Dialect, Invalid, Literal, MAX_DEPTH, Reader, Visitor};
+use jiter::{Jiter, JiterError, JsonErrorType, Peek};
+
+use super::brackets::end_of_container;
+use crate::narrowed::{Narrowed, span_in};
+use crate::reader::{Invalid, Reader};
 use crate::strings;
-use crate::text::{self, Span};
+use crate::text::Span;
 use crate::wrapped::Wrapped;
 
 #[derive(Debug, PartialEq)]
@@ -32,13 +35,46 @@ pub enum Value<'a> {
     Compound,
 }
 
-/// Checks the whole text. Nothing if it is no document.
+/// Nothing if the text is no object. What is inside a [`Value::Compound`] is left for its reader to check.
 pub fn fields<'a>(document: &'a [u16], reader: &mut Reader) -> Result<Option<Vec<Field<'a>>>, Invalid> {
-    let mut collector =
-        Collector { text: document, fields: Vec::with_capacity(8), name: 0..0, depth: 0, is_document: false };
-    // The document around a payload takes one level.
-    reader.visit_in(Dialect::Extended, document, MAX_DEPTH + 1, &mut collector)?;
-    Ok(collector.is_document.then_some(collector.fields))
+    let narrowed = reader.narrow(document)?;
+    let narrow = narrowed.bytes();
+    let string = |inside: Span| {
+        if narrowed.escapes.is_empty() { document[inside].into() } else { strings::unescape(&document[inside]) }
+    };
+    // The parser cannot jump, so a new one starts after each container, at `base`.
+    let (mut base, mut parser) = (0, Jiter::new(narrow));
+    let invalid =
+        |base: usize| move |error: JiterError| Invalid::from(JiterError { index: base + error.index, ..error });
+    if parser.peek()? != Peek::Object {
+        return Ok(None);
+    }
+    let mut fields = Vec::with_capacity(8);
+    let mut key = parser.next_object_bytes()?.map(|key| span_in(narrow, key));
+    while let Some(name) = key {
+        let peek = parser.peek().map_err(invalid(base))?;
+        let start = base + parser.current_index();
+        let value = if let Peek::Object | Peek::Array = peek {
+            let wrapped = if peek == Peek::Object { Wrapped::at(narrow, start) } else { None };
+            let unclosed = Invalid::Syntax { problem: JsonErrorType::EofWhileParsingValue, at: narrow.len() };
+            base = end_of_container(narrow, start).ok_or(unclosed)?;
+            parser = Jiter::new(&narrow[base..]);
+            wrapped.map_or(Value::Compound, |wrapped| unwrapped(wrapped, string))
+        } else {
+            parser = parser.with_allow_inf_nan();
+            match peek {
+                Peek::Null => parser.known_null().map(|()| Value::Null),
+                Peek::True | Peek::False => parser.known_bool(peek).map(Value::Boolean),
+                Peek::String => parser.known_bytes().map(|inside| Value::Text(string(span_in(narrow, inside)))),
+                _ => parser.known_number_bytes(peek).map(number),
+            }
+            .map_err(invalid(base))?
+        };
+        fields.push(Field { name: string(name), value, span: start..base + parser.current_index() });
+        key = parser.next_key_bytes().map_err(invalid(base))?.map(|key| span_in(narrow, key));
+    }
+    parser.finish().map_err(invalid(base))?;
+    Ok(Some(fields))
 }
 
 /// Whether a value is a sub-document, as opposed to an array or a wrapper.
@@ -53,102 +89,24 @@ pub fn is_document(value: &[u16]) -> bool {
     value.first() == Some(&b'{'.into()) && !(may_wrap && wraps())
 }
 
-struct Collector<'a> {
-    text: &'a [u16],
-    fields: Vec<Field<'a>>,
-    name: Span,
-    depth: usize,
-    is_document: bool,
-}
-
-impl<'a> Collector<'a> {
-    #[inline(always)]
-    fn is_at_field(&self) -> bool {
-        self.depth == 1 && self.is_document
-    }
-
-    fn string(&self, inside: Span) -> Cow<'a, [u16]> {
-        strings::unescape(&self.text[inside])
-    }
-
-    fn add(&mut self, value: Value<'a>, span: Span) {
-        self.fields.push(Field { name: self.string(self.name.clone()), value, span });
-    }
-
-    #[inline(never)]
-    fn add_literal(&mut self, literal: Literal, span: Span) {
-        let value = match literal {
-            Literal::Null => Value::Null,
-            Literal::Boolean(value) => Value::Boolean(value),
-            Literal::String => Value::Text(self.string(span.start + 1..span.end - 1)),
-            Literal::Integer(_) | Literal::Float(_) | Literal::Number => {
-                number(&text::string(&self.text[span.clone()]))
-            }
-        };
-        self.add(value, span);
-    }
-}
-
-fn number(digits: &str) -> Value<'static> {
+fn number(digits: &[u8]) -> Value<'static> {
+    let digits = String::from_utf8_lossy(digits);
     let integer = digits.parse().map(Value::Int32).or_else(|_| digits.parse().map(Value::Int64));
     integer.unwrap_or_else(|_| Value::Double(digits.parse().expect("what the parser takes is a Rust float")))
 }
 
-impl Visitor for Collector<'_> {
-    /// Where the container starts.
-    type Frame = usize;
-
-    fn restart(&mut self) {
-        self.fields.clear();
-        self.depth = 0;
-    }
-
-    #[inline(always)]
-    fn open(&mut self, is_object: bool, start: usize) -> usize {
-        self.is_document |= is_object && self.depth == 0;
-        self.depth += 1;
-        start
-    }
-
-    #[inline(always)]
-    fn key(&mut self, _: &mut usize, _: &Narrowed, key: Span) {
-        if self.depth == 1 {
-            self.name = key;
+fn unwrapped<'a>(wrapped: Wrapped, string: impl Fn(Span) -> Cow<'a, [u16]>) -> Value<'a> {
+    match wrapped {
+        Wrapped::Undefined => Value::Null,
+        Wrapped::Int32(value) => Value::Int32(value),
+        Wrapped::Int64(value) => Value::Int64(value),
+        Wrapped::Double { value, .. } => Value::Double(value),
+        Wrapped::Decimal(inside) | Wrapped::ObjectId(inside) | Wrapped::Code(inside) | Wrapped::Symbol(inside) => {
+            Value::Text(string(inside))
         }
-    }
-
-    #[inline(always)]
-    fn literal(&mut self, literal: Literal, _: &Narrowed, span: Span) {
-        if self.is_at_field() {
-            self.add_literal(literal, span);
-        }
-    }
-
-    fn wrapped(&mut self, wrapped: Wrapped, _: &Narrowed, span: Span) {
-        if !self.is_at_field() {
-            return;
-        }
-        let value = match wrapped {
-            Wrapped::Undefined => Value::Null,
-            Wrapped::Int32(value) => Value::Int32(value),
-            Wrapped::Int64(value) => Value::Int64(value),
-            Wrapped::Double { value, .. } => Value::Double(value),
-            Wrapped::Decimal(inside) | Wrapped::ObjectId(inside) | Wrapped::Code(inside) | Wrapped::Symbol(inside) => {
-                Value::Text(self.string(inside))
-            }
-            Wrapped::Binary { bytes, .. } => Value::Bytes(bytes),
-            Wrapped::Date(millis) => Value::Date(millis),
-            Wrapped::Timestamp { seconds, .. } => Value::Date(i64::from(seconds) * 1000),
-            Wrapped::Regex { .. } | Wrapped::MinKey | Wrapped::MaxKey => Value::Compound,
-        };
-        self.add(value, span);
-    }
-
-    #[inline(always)]
-    fn close(&mut self, &mut start: &mut usize, end: usize) {
-        self.depth -= 1;
-        if self.is_at_field() {
-            self.add(Value::Compound, start..end);
-        }
+        Wrapped::Binary { bytes, .. } => Value::Bytes(bytes),
+        Wrapped::Date(millis) => Value::Date(millis),
+        Wrapped::Timestamp { seconds, .. } => Value::Date(i64::from(seconds) * 1000),
+        Wrapped::Regex { .. } | Wrapped::MinKey | Wrapped::MaxKey => Value::Compound,
     }
 }

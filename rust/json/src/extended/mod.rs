@@ -3,6 +3,7 @@
 //! It is JSON with two additions. `NaN`, `Infinity` and `-Infinity` may stand bare, and a BSON type that JSON lacks
 //! is wrapped in an object, such as `{"$numberLong": "5"}`. The reader takes both under [`crate::Dialect::Extended`].
 
+mod brackets;
 mod fields;
 mod write;
 
