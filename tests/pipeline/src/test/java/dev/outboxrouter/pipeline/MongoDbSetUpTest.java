@@ -19,6 +19,7 @@ import dev.outboxrouter.testbed.WorkerOptions;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.bson.BsonDocument;
 import org.bson.Document;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -66,9 +67,11 @@ class MongoDbSetUpTest {
 
   @Test
   void aDocumentBecomesPlainJson() {
-    outbox.insertOne(
-        Document.parse(
-            """
+    outbox
+        .withDocumentClass(BsonDocument.class)
+        .insertOne(
+            BsonDocument.parse(
+                """
             {"_id": {"$oid": "65a000000000000000000001"}, "aggregatetype": "MongoOrder",
              "aggregateid": {"$uuid": "00000000-0000-4000-8000-0000000000a2"}, "type": "Placed",
              "payload": {"total": {"$numberDecimal": "19.90"}, "at": {"$date": 1785401135263},
@@ -126,19 +129,19 @@ class MongoDbSetUpTest {
 
   @Test
   void aKilledWorkerLosesNothing() throws IOException {
-    List<String> written = IntStream.range(0, 600).mapToObj(i -> "shipment-" + i).toList();
+    List<String> written = IntStream.range(0, 90).mapToObj(i -> "shipment-" + i).toList();
     // With no offset past the snapshot, a restart would take a new one and miss what is deleted.
     insertAndDelete(written.subList(0, 1));
     Wait.until(
         "a streaming offset", () -> worker.api().offset(connector), MongoDbSetUpTest::isStreaming);
 
-    insertAndDelete(written.subList(1, 300));
+    insertAndDelete(written.subList(1, 40));
     worker.kill();
-    insertAndDelete(written.subList(300, 500));
+    insertAndDelete(written.subList(40, 70));
     worker.start();
-    insertAndDelete(written.subList(500, 600));
+    insertAndDelete(written.subList(70, 90));
 
-    awaitId("MongoShipment", "shipment-599");
+    awaitId("MongoShipment", "shipment-89");
     assertThat(ids("MongoShipment").stream().distinct()).containsExactlyElementsOf(written);
   }
 

@@ -46,7 +46,7 @@ final class BsonGenerator {
           1e-3,
           1e-4,
           1e21,
-          2e23,
+          Double.parseDouble("2e23"),
           Double.MIN_VALUE,
           Double.MAX_VALUE,
           Double.NaN,

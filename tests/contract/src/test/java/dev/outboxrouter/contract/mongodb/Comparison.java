@@ -1,20 +1,21 @@
 package dev.outboxrouter.contract.mongodb;
 
 import static java.util.stream.Collectors.toMap;
-import java.util.Arrays;
-import java.util.List;
-import org.apache.kafka.connect.data.Field;
-import org.apache.kafka.connect.data.Schema;
+
 import dev.outboxrouter.contract.support.Description;
 import dev.outboxrouter.contract.support.Dice;
 import dev.outboxrouter.contract.support.Documents;
 import dev.outboxrouter.contract.support.Row;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.bson.BsonDocument;
 import org.bson.BsonInt32;
@@ -146,7 +147,8 @@ final class Comparison {
     if (theirs.message != null && Expanded.holds(payloadOf(scenario, theirs.message), payload)) {
       causes.clear();
       causes.add(Difference.FIELD_ORDER);
-      if (!inAnyOrder(ours.message.valueSchema()).equals(inAnyOrder(theirs.message.valueSchema()))) {
+      if (!inAnyOrder(ours.message.valueSchema())
+          .equals(inAnyOrder(theirs.message.valueSchema()))) {
         return false;
       }
     }
@@ -219,7 +221,9 @@ final class Comparison {
     }
     Object content =
         switch (schema.type()) {
-          case STRUCT -> schema.fields().stream().collect(toMap(Field::name, field -> inAnyOrder(field.schema())));
+          case STRUCT ->
+              schema.fields().stream()
+                  .collect(toMap(Field::name, field -> inAnyOrder(field.schema())));
           case ARRAY -> inAnyOrder(schema.valueSchema());
           default -> schema;
         };

@@ -8,6 +8,7 @@ import dev.outboxrouter.contract.support.Dice;
 import dev.outboxrouter.contract.support.Routers;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.EnumSet;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -32,7 +33,9 @@ class MongoDifferentialTest {
         "%d documents, %d equal: %s%n", RECORDS, comparison.equalMessages, comparison.counts);
 
     assertThat(comparison.equalMessages).isGreaterThan(RECORDS * 6 / 10);
-    assertThat(comparison.counts).containsOnlyKeys(Difference.values());
+    // The order of fields differs in about one document of 10,000.
+    assertThat(comparison.counts.keySet())
+        .containsAll(EnumSet.complementOf(EnumSet.of(Difference.FIELD_ORDER)));
   }
 
   static Stream<Named<UnaryOperator<SourceRecord>>> tamperings() {

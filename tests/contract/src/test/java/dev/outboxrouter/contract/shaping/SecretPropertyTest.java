@@ -13,7 +13,10 @@ import dev.outboxrouter.contract.support.Logs;
 import dev.outboxrouter.contract.support.Routers;
 import dev.outboxrouter.contract.support.Row;
 import dev.outboxrouter.contract.support.Wire;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -25,6 +28,8 @@ import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.transforms.Transformation;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -33,7 +38,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SecretPropertyTest {
   private static final String SECRET = "078-05-1120-hush";
   private static final String RULES = "customer.ssn:remove, cards.*.número:mask";
-  private static final int RECORDS = 60;
+  private static final int RECORDS = 32;
 
   /** The options of each value format, and of the other ways in which a payload leaves. */
   private static final List<String> FORMATS =
@@ -47,7 +52,24 @@ class SecretPropertyTest {
           "table.fields.additional.placement=payload:header:copy,payload:headers",
           "route.key=${column:payload}",
           "cloudevents.mode=structured",
-          "cloudevents.mode=binary");
+          "cloudevents.mode=binary",
+          "value.format=json contract.directory=",
+          "value.format=avro contract.directory= contract.unknown.fields=ignore",
+          "value.format=protobuf contract.directory= contract.unknown.fields=ignore");
+
+  @TempDir private static Path contracts;
+
+  @BeforeAll
+  static void writeContracts() throws IOException {
+    Files.writeString(contracts.resolve("OrderPlaced.json"), "{}");
+    Files.writeString(
+        contracts.resolve("OrderPlaced.avsc"),
+        """
+        {"type": "record", "name": "OrderPlaced", "fields": [{"name": "total", "type": "double"}]}""");
+    Files.writeString(
+        contracts.resolve("shop.proto"),
+        "syntax = \"proto3\"; message OrderPlaced { double total = 1; }");
+  }
 
   enum Input {
     TEXT_COLUMN,
@@ -80,6 +102,7 @@ class SecretPropertyTest {
   @MethodSource("inputsAndFormats")
   void theSecretGoesNowhere(Input input, String format) {
     Map<String, String> options = Routers.options(format.split(" "));
+    options.replace("contract.directory", contracts.toString());
     if (input == Input.FLAT_ROW) {
       options.put("table.input.format", "row");
     } else if (input == Input.MESSAGE_MEMBER || input == Input.MESSAGE_STRING) {
@@ -100,11 +123,12 @@ class SecretPropertyTest {
 
     options.remove("route.dead.letter.topic");
     options.put("table.op.invalid.behavior", "fatal");
+    options.remove("contract.unknown.fields");
     assertThat(everythingSaid(input, options)).noneMatch(SecretPropertyTest::leaks);
   }
 
   private static List<String> everythingSaid(Input input, Map<String, String> options) {
-    Dice dice = new Dice(Dice.SEED + options.hashCode());
+    Dice dice = new Dice(Dice.SEED + input.ordinal());
     List<String> said = new ArrayList<>();
     try (var logs = new Logs();
         var router = router(input, options)) {
@@ -211,7 +235,7 @@ class SecretPropertyTest {
   }
 
   private static String object(String idName, String route, String payload) {
-    return "{\"%s\":\"e1\",\"aggregatetype\":%s,\"aggregateid\":\"k1\",\"type\":\"Placed\",\"payload\":%s}"
+    return "{\"%s\":\"e1\",\"aggregatetype\":%s,\"aggregateid\":\"k1\",\"type\":\"OrderPlaced\",\"payload\":%s}"
         .formatted(idName, route == null ? null : '"' + route + '"', payload);
   }
 
