@@ -152,14 +152,17 @@ impl Reader {
         Ok(())
     }
 
-    #[inline]
+    #[inline(never)]
     fn walk<const EXTENDED: bool>(&mut self, max_depth: usize, visitor: &mut impl Visitor) -> Result<(), Invalid> {
-        match walk::<EXTENDED, _>(&self.narrowed, max_depth, visitor) {
-            Err(Invalid::Syntax { problem: JsonErrorType::NumberOutOfRange, .. }) => {
-                shorten_integer_parts(self.narrowed.bytes_mut());
-                walk::<EXTENDED, _>(&self.narrowed, max_depth, visitor)
+        let mut is_shortened = false;
+        loop {
+            match walk::<EXTENDED, _>(&self.narrowed, max_depth, visitor) {
+                Err(Invalid::Syntax { problem: JsonErrorType::NumberOutOfRange, .. }) if !is_shortened => {
+                    shorten_integer_parts(self.narrowed.bytes_mut());
+                    is_shortened = true;
+                }
+                result => return result,
             }
-            result => result,
         }
     }
 }
@@ -192,7 +195,7 @@ fn shorten_integer_parts(narrow: &mut [u8]) {
 
 /// Iterative, so that depth costs no stack on a thread that is the JVM's. The inner loops run through
 /// the literals of one container.
-#[inline(never)]
+#[inline(always)]
 fn walk<const EXTENDED: bool, V: Visitor>(
     narrowed: &Narrowed,
     max_depth: usize,
