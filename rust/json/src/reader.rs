@@ -152,6 +152,7 @@ impl Reader {
         Ok(())
     }
 
+    /// The loop has a second use: it makes the compiler take the parser's calls for hot ones (see `.cargo/config.toml`).
     #[inline(never)]
     fn walk<const EXTENDED: bool>(&mut self, max_depth: usize, visitor: &mut impl Visitor) -> Result<(), Invalid> {
         let mut is_shortened = false;

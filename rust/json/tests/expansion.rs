@@ -178,4 +178,5 @@ fn a_schema_has_limits() {
     assert!(has_schema(levels(200)) && !has_schema(levels(201)));
     let padded = |objects| format!(r#"[{{"{}":1}}{}]"#, "k".repeat(1000), ",{}".repeat(objects));
     assert!(has_schema(padded(60)) && !has_schema(padded(70)));
+    assert!(has_schema(format!(r#"{{"t":"{}","l":[{{"a":1}},{{"b":1}}]}}"#, "😀".repeat(17_000))));
 }

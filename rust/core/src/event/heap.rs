@@ -1,6 +1,7 @@
 //! What an event would take of a JVM's heap, together with the copy that a converter makes of it.
 
 use outbox_router_json::expand::{Expansion, TokenKind, Type};
+use outbox_router_json::text;
 
 use super::headers::Header;
 use super::part::Part;
@@ -20,17 +21,22 @@ const NUMBER: usize = 20 + 20;
 const DECIMAL: usize = 100 + 60;
 /// A field with its name.
 const NODE: usize = 72;
-/// The text itself and its strings, and the converter's buffer with its copy.
+/// Of a header's text, in its string and in the producer's bytes.
 const PER_UNIT: usize = 4;
 /// Connect's header with its strings, and the producer's with its bytes.
 const HEADER: usize = 170 + 100;
 /// No text takes more for a character, or for a byte of the nulls that a schema adds.
 const MOST_PER_UNIT: usize = 200;
 
-/// `units` is the length of the text that was expanded.
-pub fn expansion_fits(expansion: &Expansion, units: usize, max_heap: usize) -> bool {
-    let written = units + expansion.padding;
-    written * MOST_PER_UNIT <= max_heap / 2 || written * PER_UNIT + objects(expansion) <= max_heap / 2
+/// `json` is the text that was expanded.
+pub fn expansion_fits(expansion: &Expansion, json: &[u16], max_heap: usize) -> bool {
+    if (json.len() + expansion.padding) * MOST_PER_UNIT <= max_heap / 2 {
+        return true;
+    }
+    // Each stands twice: as the payload and as its strings, and as the converter's buffer and its copy.
+    let as_string = text::utf8_length(json).min(2 * json.len());
+    let written = expansion.json_length(expansion.rewritten.as_deref().unwrap_or(json));
+    2 * (as_string + written) + objects(expansion) <= max_heap / 2
 }
 
 pub fn headers_fit(headers: &[Header<'_>], max_heap: usize) -> bool {

@@ -14,6 +14,8 @@ use crate::stop::Need;
 const OVERHEAD: usize = 61 + 21;
 /// The most that a length in front of a key, a value or a header takes.
 const MAX_PREFIX: usize = 5;
+/// As the header converter writes a time, where JSON has a number.
+const TIME_AS_TEXT: usize = "2026-07-30T08:45:35.263Z".len();
 /// A `traceparent` with its name.
 const SPAN_HEADER: usize = 68;
 /// The most that one character or byte of a text becomes, which is an escape in JSON.
@@ -137,11 +139,20 @@ fn cell_size(cell: Cell<'_>, form: Form) -> usize {
         // Even of a whole record, a payload past the limit for parsing is only a head.
         (Cell::Head { .. }, _) | (Cell::Bytes(_), Form::KeyOrValue) => cell.length(),
         (Cell::Bytes(bytes), _) => bytes.len().div_ceil(3) * 4 + if form == Form::InJson { 2 } else { 0 },
-        (Cell::Date(_), Form::Header) => "2026-07-30T08:45:35.263Z".len(),
+        (Cell::Date(_), Form::Header) => TIME_AS_TEXT,
         _ => {
             let mut json = String::new();
             cell.write_json(&mut json);
-            json.len()
+            json.len() + if form == Form::Header { times_within(cell) * TIME_AS_TEXT } else { 0 }
         }
+    }
+}
+
+fn times_within(cell: Cell<'_>) -> usize {
+    match cell {
+        Cell::Date(_) => 1,
+        Cell::List(items) => items.iter().copied().map(times_within).sum(),
+        Cell::Map(members) => members.iter().map(|&(_, value)| times_within(value)).sum(),
+        _ => 0,
     }
 }

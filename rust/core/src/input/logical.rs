@@ -51,10 +51,13 @@ pub fn as_json_has_it<'a>(cell: Cell<'a>, schema: &Schema) -> Cell<'a> {
     }
 }
 
-/// Nothing unless the cell has 16 bytes.
+/// Nothing unless the cell has 16 bytes, or is NULL, which must have the schema of text too.
 pub fn uuid_text<'a>(cell: Cell<'_>, arena: &'a Bump) -> Option<Cell<'a>> {
-    let Cell::Bytes(bytes) = cell else { return None };
-    let uuid = uuid::Uuid::from_slice(bytes).ok()?;
+    let uuid = match cell {
+        Cell::Bytes(bytes) => uuid::Uuid::from_slice(bytes).ok()?,
+        Cell::Null => return Some(Cell::Null),
+        _ => return None,
+    };
     Some(Cell::Text(
         arena.alloc_slice_copy(&text::utf16(uuid.hyphenated().encode_lower(&mut uuid::Uuid::encode_buffer()))),
     ))

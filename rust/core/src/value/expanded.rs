@@ -49,7 +49,7 @@ pub fn expand(
     let is_bson = matches!(payload.cell, Cell::Bson(_)) && !inputs.config.value.is_made_of_json();
     let dialect = if is_bson { Dialect::Extended } else { Dialect::Json };
     match tools.expander.expand_in(dialect, json, role, tools.reader) {
-        Ok(expansion) => return check(inputs, &expansion, json.len(), tools.notices).map(|()| Some(expansion)),
+        Ok(expansion) => return check(inputs, &expansion, json, tools.notices).map(|()| Some(expansion)),
         Err(Unexpanded::KeyCollision) => {
             let problem = "has two keys in one object, or in the objects of one array, to which \
                            field.name.adjustment.mode gives the same name";
@@ -64,9 +64,9 @@ pub fn expand(
     Ok(None)
 }
 
-/// `units` is the length of the text that was expanded.
-fn check(inputs: &Inputs<'_, '_>, expansion: &Expansion, units: usize, notices: &mut Vec<Notice>) -> Result<(), Stop> {
-    if !heap::expansion_fits(expansion, units, inputs.max_heap) {
+/// `json` is the text that was expanded.
+fn check(inputs: &Inputs<'_, '_>, expansion: &Expansion, json: &[u16], notices: &mut Vec<Notice>) -> Result<(), Stop> {
+    if !heap::expansion_fits(expansion, json, inputs.max_heap) {
         let problem = format!("as structs {}, or use value.format=json", heap::TOO_LARGE);
         return Err(inputs.payload().bad(Reason::PayloadTooLarge, problem));
     }

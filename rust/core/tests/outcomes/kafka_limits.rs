@@ -22,6 +22,10 @@ fn every_part_of_a_message_counts_towards_its_size() {
         (vec![], small().with_header("incoming", &*long)),
         (vec![(PLACEMENT, "note:envelope")], small().with(Column::new("note", &*"\n".repeat(500)))),
         (vec![(PLACEMENT, "note:header")], small().with(Column::new("note", Value::List(vec![Value::Long(7); 500])))),
+        (
+            vec![(PLACEMENT, "note:header")],
+            small().with(Column::new("note", Value::List(vec![Value::Date(1 << 40); 40]))),
+        ),
         (vec![("cloudevents.mode", "structured")], TestRecord::insert(&*format!("[{}]", "1".repeat(800)))),
         (vec![EXPAND], TestRecord::insert(&*format!(r#"[{{"key":1}}{}]"#, ",{}".repeat(80)))),
     ] {
@@ -77,6 +81,8 @@ fn a_template_that_no_value_makes_legal_is_refused() {
 fn what_would_fill_the_heap_is_a_bad_row() {
     let empty_objects = TestRecord::insert(&*format!("[{{}}{}]", ",{}".repeat(700_000)));
     assert_eq!(reason(&[EXPAND], &empty_objects).as_deref(), Some("payload_too_large"));
+    let emoji = TestRecord::insert(&*format!(r#"["{}"]"#, "😀".repeat(5_000_000)));
+    assert_eq!(reason(&[EXPAND], &emoji).as_deref(), Some("payload_too_large"));
     let members = Vec::from_iter((0..500_000).map(|key| format!(r#""k{key}":1"#))).join(",");
     let headers = TestRecord::insert("{}").with(Column::new("extra", &*format!("{{{members}}}")));
     assert_eq!(reason(&[(PLACEMENT, "extra:headers")], &headers).as_deref(), Some("payload_too_large"));

@@ -56,12 +56,6 @@ impl Expansion {
     pub fn json_length(&self, source: &[u16]) -> usize {
         json_length(&self.shape, &self.tape, source)
     }
-
-    fn is_blown_up(&self, text: &[u16]) -> bool {
-        // No character becomes more than an escape of six bytes.
-        let may_be = self.padding > 0 && 6 * (text.len() + self.padding) > GROWTH_ALLOWANCE;
-        may_be && self.json_length(text) > 2 * text::utf8_length(text) + GROWTH_ALLOWANCE
-    }
 }
 
 impl Expander {
@@ -113,13 +107,22 @@ impl Expander {
         role: Role,
         reader: &mut Reader,
     ) -> Result<Option<Expansion>, Unexpanded> {
-        match self.expand_once(dialect, text, role, 0, reader)? {
-            Some(expansion) if expansion.is_blown_up(text) => {
-                drop(expansion);
-                self.expand_once(dialect, text, role, kind::SCHEMALESS, reader)
-            }
-            other => Ok(other),
+        // No character becomes more than an escape of six bytes.
+        let may_be_large = |expansion: &Expansion| 6 * (text.len() + expansion.padding) > GROWTH_ALLOWANCE;
+        let padded = match self.expand_once(dialect, text, role, 0, reader)? {
+            Some(expansion) if expansion.padding > 0 && may_be_large(&expansion) => expansion,
+            other => return Ok(other),
+        };
+        let (length, text_length) = (padded.json_length(text), text::utf8_length(text));
+        let bound = 2 * text_length + GROWTH_ALLOWANCE;
+        if length <= bound {
+            return Ok(Some(padded));
         }
+        let bare = self.expand_once(dialect, text, role, kind::SCHEMALESS, reader)?.expect("the keys were distinct");
+        // The converter's own spelling, such as 1000000.0 for 1e6, may pass the bound with or without a schema.
+        let bare_length = bare.json_length(text);
+        let is_no_gain = bare_length > bound && length <= bare_length + text_length + GROWTH_ALLOWANCE;
+        Ok(Some(if is_no_gain { padded } else { bare }))
     }
 
     /// `root` is bits for the tree's root.

@@ -103,17 +103,21 @@ public final class OutboxConverter implements Converter, Versioned, Closeable {
    * it too, but name no event, and only after later ones have left.
    */
   private static void checkTopic(@Nullable String topic, @Nullable Headers headers) {
-    Header id = headers == null ? null : headers.lastHeader("id");
     try {
-      if (topic != null && id != null && id.value() != null) {
+      if (topic != null) {
         Topic.validate(topic);
       }
     } catch (InvalidTopicException e) {
-      String event = Utils.utf8(Objects.requireNonNull(id).value()).replaceAll("\\p{Cntrl}", "?");
+      Header id = headers == null ? null : headers.lastHeader("id");
+      String event = id == null || id.value() == null ? "" : Utils.utf8(id.value());
+      String subject =
+          event.isEmpty()
+              ? "An event, which the router's warning in the log names,"
+              : "Outbox event '%.200s'";
       throw new DataException(
-          String.format(
-              "Outbox event '%.200s' has an illegal topic. To go on, set the router's route.dead.letter.topic and restart the task, then insert a repaired row.",
-              event),
+          String.format(subject, event.replaceAll("\\p{Cntrl}", "?"))
+              + " has an illegal topic. To go on, set the router's route.dead.letter.topic and"
+              + " restart the task, then insert a repaired row.",
           e);
     }
   }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.outboxrouter.contract.support.BadRow;
 import dev.outboxrouter.contract.support.Routers;
+import dev.outboxrouter.contract.support.Row;
 import dev.outboxrouter.contract.support.Wire;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -68,6 +69,18 @@ class ConverterTest {
         .isInstanceOf(DataException.class)
         .hasMessageContainingAll("'e1'", "route.dead.letter.topic")
         .hasMessageNotContaining(BadRow.SECRET);
+    event.headers().remove("id");
+    assertThatThrownBy(() -> Wire.consumed(event, Wire.OUTBOX))
+        .hasMessageContainingAll("warning", "route.dead.letter.topic");
+  }
+
+  @Test
+  void aUuidKeyIsTextEvenWhereItIsNull() {
+    SourceRecord insert =
+        Row.order().with("aggregateid", Schema.OPTIONAL_BYTES_SCHEMA, null).insert();
+
+    assertThat(Routers.route(insert, "table.binary.uuid.format=text").keySchema())
+        .isEqualTo(Schema.OPTIONAL_STRING_SCHEMA);
   }
 
   private static Converter converter(String option) {
