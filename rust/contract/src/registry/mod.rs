@@ -227,7 +227,7 @@ impl Registry {
 
     fn request(&mut self, subject: &str, version: Version) -> u32 {
         self.tickets = self.tickets.wrapping_add(1);
-        let timeout = self.settings.timeout.clamp(Duration::from_secs(2), Duration::from_secs(30));
+        let timeout = self.settings.timeout.clamp(Duration::from_secs(5), Duration::from_secs(30));
         self.requests.push(Request {
             ticket: self.tickets,
             url: self.settings.endpoint.url(self.failures, subject, version),

@@ -36,6 +36,7 @@ final class RegistryClient {
   }
 
   private void start(List<?> request) {
+    HttpClient client = Shared.CLIENT; // Its slow first start is not the registry's time.
     var body = new ByteArrayOutputStream();
     var answer = new CompletableFuture<ResponseInfo>();
     // A request's own timeout ends with the headers, so a body that stalls would outlast it.
@@ -58,7 +59,7 @@ final class RegistryClient {
       if (request.get(2) != null) {
         get.header("Authorization", (String) request.get(2));
       }
-      var exchange = Shared.CLIENT.sendAsync(get.build(), reader);
+      var exchange = client.sendAsync(get.build(), reader);
       exchange.whenComplete(
           (response, failure) ->
               Optional.ofNullable(failure).ifPresent(answer::completeExceptionally));

@@ -95,8 +95,10 @@ class EncodersDifferentialTest {
     var message = DynamicMessage.newBuilder(type);
     try {
       JsonFormat.parser().usingTypeRegistry(types).merge(payload, message);
-      message.build();
     } catch (InvalidProtocolBufferException | UninitializedMessageException refusal) {
+      return Optional.empty();
+    }
+    if (!message.isInitialized()) {
       return Optional.empty();
     }
     return Optional.of(
