@@ -207,11 +207,13 @@ impl Inference<'_> {
     /// arrays. Nothing if the paths cannot be schema names.
     fn paths(&self, types: &[Type], root_name: &[u16]) -> Option<Paths> {
         let mut allowance = NAME_ALLOWANCE + self.tree.signature().len();
+        // Debezium's router for MongoDB joins a key to a missing name all the same.
+        let unnamed = self.is_bson().then(|| text::utf16("null"));
         let mut paths = Paths::from([(ROOT, root_name.to_vec())]);
         for id in self.ids().skip(1).filter(|&id| matches!(types[id], Type::Struct(_) | Type::Array { .. })) {
             let parent = paths.get(&self.node(id).parent).map(Vec::as_slice);
             let path = if self.is_member(id) {
-                let prefix = parent.filter(|parent| !text::is_blank(parent));
+                let prefix = parent.or(unnamed.as_deref()).filter(|parent| !text::is_blank(parent));
                 let mut path = prefix.map_or_else(Vec::new, |prefix| [prefix, &[b'.'.into()]].concat());
                 self.push_name(&mut path, id);
                 Some(path)

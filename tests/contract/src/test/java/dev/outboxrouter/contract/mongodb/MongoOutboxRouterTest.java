@@ -108,6 +108,15 @@ class MongoOutboxRouterTest {
   }
 
   @Test
+  void namesInAnArrayOfArraysAreDebeziums() {
+    String after = after("payload: {v: [[{a: {b: 1}}]]}");
+    try (var theirs = Documents.debezium(Map.of("collection.expand.json.payload", "true"))) {
+      assertThat(route(after, "collection.expand.json.payload=true").valueSchema())
+          .isEqualTo(theirs.apply(Documents.change("c", after)).valueSchema());
+    }
+  }
+
+  @Test
   void aKeyThatNoSchemaFitsIsJsonText() {
     assertThat(route(after("aggregateid: [1, 'a']")).key()).isEqualTo("[1,\"a\"]");
   }
