@@ -30,10 +30,14 @@ fn lost_backlog(review: &Review<'_>) -> Option<Finding> {
     let slot = review.connector.get("slot.name").unwrap_or("debezium");
     let text = "Without offsets, Debezium starts from the current WAL position, and a heartbeat stores that. A restart \
                 then skips all that the slot held. Create the function of connector-config/postgres/user.sql, and call it.";
-    (is_postgres(review) && review.has_heartbeats() && !takes_snapshot(review) && !starts_at_slot).then(|| {
-        Finding::warning("heartbeat.interval.ms", text)
-            .set(setting, format!("SELECT outbox_slots.start_at_slot('{slot}')"))
-    })
+    // As in the set-ups: Debezium would retry for ever if the function were missing.
+    let statement = format!(
+        "DO $$BEGIN PERFORM outbox_slots.start_at_slot('{slot}');; EXCEPTION WHEN invalid_schema_name OR \
+         syntax_error_or_access_rule_violation THEN RAISE 'Run postgres/user.sql in this database: %', SQLERRM USING \
+         ERRCODE = '28000';; END$$"
+    );
+    (is_postgres(review) && review.has_heartbeats() && !takes_snapshot(review) && !starts_at_slot)
+        .then(|| Finding::warning("heartbeat.interval.ms", text).set(setting, statement))
 }
 
 fn kept_wal(review: &Review<'_>) -> Option<Finding> {
