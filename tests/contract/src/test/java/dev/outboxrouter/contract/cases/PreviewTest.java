@@ -99,7 +99,7 @@ class PreviewTest {
       assertThat(cause(shown.path("error").asText())).isEqualTo(cause(stop.getMessage()));
       return;
     }
-    if (output == null || output == input) {
+    if (output == null || output.equals(input)) {
       assertThat(shown.has(output == null ? "dropped" : "unchanged")).as("%s", shown).isTrue();
       return;
     }
