@@ -6,35 +6,9 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use outbox_router_json::text::quoted;
 
+use crate::format::{Format, Framing};
 use crate::stack::Stack;
 use crate::{Broken, Source, avro, folder, json_schema, protobuf, wire};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Avro,
-    Protobuf,
-    JsonSchema,
-}
-
-impl Format {
-    /// How the names of its files end, after the dot.
-    pub fn ending(self) -> &'static str {
-        match self {
-            Self::Avro => "avsc",
-            Self::Protobuf => "proto",
-            Self::JsonSchema => "json",
-        }
-    }
-}
-
-/// What stands before the encoded payload.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Framing {
-    /// Avro's single-object header, and nothing for the other formats.
-    None,
-    /// A zero byte and the registry's id of the schema, then a Protobuf message's place in it.
-    Confluent { id: u32 },
-}
 
 impl Framing {
     fn prefix(self, schema: &Schema) -> Vec<u8> {

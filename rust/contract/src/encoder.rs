@@ -59,7 +59,7 @@ impl Encoder {
         let outcome = self.stack.run((document.depth() + 1) * per_level, write);
         outcome
             .unwrap_or_else(|| Err(Fault::expected("nested less deeply")))
-            .map_err(|fault| fault.against(contract))?;
+            .map_err(|fault| fault.against(contract.name()))?;
 
         match (&contract.schema, contract.framing) {
             (Schema::Json(_), Framing::None) => return Ok(Encoded::AsWritten),

@@ -8,6 +8,7 @@ mod contract;
 mod encoder;
 mod fields;
 mod folder;
+mod format;
 mod json_schema;
 mod number;
 mod protobuf;
@@ -17,8 +18,9 @@ mod stack;
 mod violation;
 mod wire;
 
-pub use contract::{Contract, Contracts, Format, Framing, NoContract};
+pub use contract::{Contract, Contracts, NoContract};
 pub use encoder::{Encoded, Encoder, Refusal};
 pub use fields::UnknownFields;
+pub use format::{Format, Framing};
 pub use source::{Broken, Source};
 pub use violation::Violation;

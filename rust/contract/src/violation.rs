@@ -5,8 +5,6 @@ use std::fmt::Write;
 
 use outbox_router_json::text::quoted;
 
-use crate::Contract;
-
 /// A longer path loses its middle.
 const SHOWN_STEPS: usize = 32;
 
@@ -72,7 +70,7 @@ impl<'a> Fault<'a> {
         !self.0.1.is_empty()
     }
 
-    pub fn against(self, contract: &Contract) -> Violation {
+    pub fn against(self, contract: &str) -> Violation {
         let (problem, mut steps) = *self.0;
         steps.reverse();
         let (field, problem) = match problem {
@@ -83,7 +81,7 @@ impl<'a> Fault<'a> {
             Problem::Oneof(name) => (None, format!("must have at most one field of the oneof {}", quoted(name))),
         };
         steps.extend(field.map(Step::Field));
-        Violation { contract: contract.name().into(), path: path(&steps), problem }
+        Violation { contract: contract.into(), path: path(&steps), problem }
     }
 }
 

@@ -4,7 +4,7 @@
 use apache_avro::rabin::Rabin;
 use digest::Digest;
 
-use super::{Scalar, Schema, Shape, Size, TypeId};
+use super::schema::{Scalar, Schema, Shape, Size, TypeId};
 
 impl Schema {
     pub fn single_object_header(&self) -> Vec<u8> {

@@ -5,9 +5,9 @@ use hashbrown::HashMap;
 use outbox_router_json::text::{quoted, utf16};
 use outbox_router_json::tokens::Tokenizer;
 
+use super::schema::{Content, Field, Record, Scalar, Schema, Shape, Size, Type, TypeId, Union};
 use super::time::{Clock, Time, Unit};
-use super::union::Union;
-use super::{Content, Field, Record, Scalar, Schema, Shape, Size, Type, TypeId, link, scalar};
+use super::{link, scalar};
 use crate::fields::FieldNames;
 use crate::{Broken, Source, wire};
 

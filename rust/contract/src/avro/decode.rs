@@ -9,8 +9,8 @@ use jiff::civil::date;
 use num_bigint::BigInt;
 use outbox_router_json::write;
 
+use super::schema::{Content, Scalar, Schema, Shape, Size, Type, TypeId};
 use super::time::{Clock, Time};
-use super::{Content, Scalar, Schema, Shape, Size, Type, TypeId};
 use crate::Framing;
 
 impl Schema {

@@ -2,26 +2,12 @@
 
 use outbox_router_json::tokens::{Kind, Value};
 
-use super::union::{Loss, Trials};
-use super::{Content, Record, Scalar, Schema, Shape, Size, Type, TypeId};
+use super::schema::{Content, Record, Scalar, Schema, Shape, Size, TypeId};
+use super::writer::{Loss, Trials, Writer};
 use crate::fields::Slots;
 use crate::violation::{Checked, Fault, Problem, Step};
 use crate::wire::{Length, Output, put_signed};
 use crate::{Framing, UnknownFields};
-
-pub(super) struct Writer<'a, 'o> {
-    pub types: &'a [Type],
-    pub out: &'o mut Output,
-    slots: Slots<'a>,
-    unknown: UnknownFields,
-    /// The value is a default from the schema, where some types have another form than in a payload.
-    pub is_default: bool,
-    /// A union is trying one of several branches.
-    pub is_trial: bool,
-    /// What that branch has lost so far.
-    pub loss: Loss,
-    pub trials: Trials,
-}
 
 impl Schema {
     pub fn encode<'a>(

@@ -2,9 +2,8 @@
 
 use outbox_router_json::tokens::{Kind, Value};
 
-use super::encode::Writer;
-use super::union::Rounding;
-use super::{Content, Scalar, Size};
+use super::schema::{Content, Scalar, Size};
+use super::writer::{Rounding, Writer};
 use crate::number::{Decimal, whole};
 use crate::wire::{self, Length, put_signed, string};
 
@@ -12,18 +11,6 @@ use crate::wire::{self, Length, put_signed, string};
 pub const MAX_DIGITS: usize = 1000;
 
 impl Scalar {
-    pub fn takes(&self, kind: Kind) -> bool {
-        match self {
-            Self::Null => kind == Kind::Null,
-            Self::Boolean => kind == Kind::Boolean,
-            Self::Int | Self::Long | Self::Float | Self::Double => kind == Kind::Number,
-            Self::Time(_) | Self::Binary(Content::Decimal { .. } | Content::BigDecimal, _) => {
-                matches!(kind, Kind::Number | Kind::String)
-            }
-            Self::String | Self::Enum { .. } | Self::UuidText | Self::Binary(..) => kind == Kind::String,
-        }
-    }
-
     pub fn expected(&self) -> String {
         match self {
             Self::Null => "null".into(),

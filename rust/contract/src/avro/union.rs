@@ -6,82 +6,12 @@
 use std::mem::{replace, take};
 
 use hashbrown::HashMap;
-use outbox_router_json::tokens::{Kind, Value};
+use outbox_router_json::tokens::Value;
 
-use super::encode::Writer;
-use super::{Shape, Type, TypeId};
+use super::schema::{TypeId, Union};
+use super::writer::{Loss, Writer};
 use crate::violation::{Checked, Fault};
 use crate::wire::put_signed;
-
-pub struct Union {
-    /// With their positions.
-    pub branches: Vec<(usize, TypeId)>,
-    /// For each kind of JSON value, the branches that may take it.
-    by_kind: [Vec<(usize, TypeId)>; 6],
-}
-
-impl Union {
-    pub(super) fn new(branches: Vec<TypeId>, types: &[Type]) -> Self {
-        let branches: Vec<_> = branches.into_iter().enumerate().collect();
-        let mut by_kind = <[Vec<_>; 6]>::default();
-        for kind in [Kind::Null, Kind::Boolean, Kind::Number, Kind::String, Kind::Array, Kind::Object] {
-            let takes = |&(_, branch): &(usize, TypeId)| match &types[branch].shape {
-                Shape::Scalar(scalar) => scalar.takes(kind),
-                Shape::Array(_) => kind == Kind::Array,
-                Shape::Record(_) | Shape::Map(_) => kind == Kind::Object,
-                Shape::Union(_) => false,
-            };
-            by_kind[kind as usize] = branches.iter().copied().filter(takes).collect();
-        }
-        Self { branches, by_kind }
-    }
-
-    #[inline]
-    pub fn candidates(&self, kind: Kind) -> &[(usize, TypeId)] {
-        &self.by_kind[kind as usize]
-    }
-
-    pub fn null_branch(&self) -> Option<usize> {
-        self.candidates(Kind::Null).first().map(|&(position, _)| position)
-    }
-}
-
-/// Less is better.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Loss {
-    /// Unknown fields that were ignored.
-    pub dropped: u32,
-    rounding: Rounding,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Rounding {
-    #[default]
-    None,
-    /// The binary number differs, but prints as the payload's digits.
-    Unseen,
-    Digits,
-}
-
-impl Loss {
-    pub fn round(&mut self, rounding: Rounding) {
-        self.rounding = self.rounding.max(rounding);
-    }
-
-    fn add(&mut self, other: Self) {
-        self.dropped += other.dropped;
-        self.round(other.rounding);
-    }
-}
-
-#[derive(Default)]
-pub struct Trials {
-    /// By value and type: the loss, or nothing if the type does not hold the value.
-    outcomes: HashMap<(u32, TypeId), Option<Loss>>,
-    /// How often a trial left something unwritten, since only the outcome was needed.
-    gaps: u64,
-    open_unions: usize,
-}
 
 impl<'a> Writer<'a, '_> {
     #[inline(never)]

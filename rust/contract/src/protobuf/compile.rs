@@ -10,8 +10,7 @@ use protox::prost_reflect::{
     Cardinality, DescriptorPool, EnumDescriptor, FieldDescriptor, Kind, MessageDescriptor, Syntax,
 };
 
-use super::well_known::Form;
-use super::{Enum, Field, Label, Message, MessageId, Scalar, Schema, Type, Types};
+use super::schema::{Enum, Field, Form, Label, Message, MessageId, Scalar, Schema, Type, Types};
 use crate::fields::FieldNames;
 use crate::{Broken, Source};
 

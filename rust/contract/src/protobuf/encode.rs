@@ -2,7 +2,7 @@
 
 use outbox_router_json::tokens::{Kind, Value};
 
-use super::{Field, Label, Message, MessageId, Scalar, Schema, Type, Types};
+use super::schema::{Field, Label, Message, MessageId, Scalar, Schema, Type, Types, WireType};
 use crate::UnknownFields;
 use crate::fields::Slots;
 use crate::violation::{Checked, Fault, Problem, Step};
@@ -10,16 +10,6 @@ use crate::wire::{Length, Output, put_unsigned};
 
 /// Messages within messages. Protobuf's libraries refuse to read more.
 const MAX_NESTING: usize = 100;
-
-#[derive(Clone, Copy)]
-pub enum WireType {
-    Varint = 0,
-    Bits64 = 1,
-    Delimited = 2,
-    GroupStart = 3,
-    GroupEnd = 4,
-    Bits32 = 5,
-}
 
 pub(super) struct Writer<'a, 'o> {
     pub types: &'a Types,

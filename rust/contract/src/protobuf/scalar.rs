@@ -5,8 +5,7 @@ use std::str::FromStr;
 
 use outbox_router_json::tokens::{Kind, Value};
 
-use super::encode::WireType;
-use super::{Enum, Scalar};
+use super::schema::{Enum, Scalar, WireType};
 use crate::number::whole;
 use crate::wire::{self, Length, Output, put_signed, put_unsigned};
 

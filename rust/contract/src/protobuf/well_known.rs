@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use outbox_router_json::instant;
 use outbox_router_json::tokens::{Kind, Value};
 
-use super::Message;
-use super::encode::{WireType, Writer};
+use super::encode::Writer;
+use super::schema::{Form, Message, WireType};
 use crate::violation::{Checked, Fault, Problem};
 use crate::wire::{Length, put_unsigned, string};
 
@@ -15,32 +15,6 @@ const TIMESTAMP_SECONDS: RangeInclusive<i64> = -62_135_596_800..=253_402_300_799
 /// Ten thousand years.
 const MAX_DURATION_SECONDS: u64 = 315_576_000_000;
 const NANOS_A_SECOND: i128 = 1_000_000_000;
-
-#[derive(Clone, Copy)]
-pub enum Form {
-    /// The value of its one field: the wrappers, `Struct` and `ListValue`.
-    Bare,
-    Value,
-    Timestamp,
-    Duration,
-    FieldMask,
-    Any,
-}
-
-impl Form {
-    pub fn of(full_name: &str) -> Option<Self> {
-        Some(match full_name.strip_prefix("google.protobuf.")? {
-            "DoubleValue" | "FloatValue" | "Int64Value" | "UInt64Value" | "Int32Value" | "UInt32Value"
-            | "BoolValue" | "StringValue" | "BytesValue" | "Struct" | "ListValue" => Self::Bare,
-            "Value" => Self::Value,
-            "Timestamp" => Self::Timestamp,
-            "Duration" => Self::Duration,
-            "FieldMask" => Self::FieldMask,
-            "Any" => Self::Any,
-            _ => return None,
-        })
-    }
-}
 
 impl<'a> Writer<'a, '_> {
     #[inline(never)]

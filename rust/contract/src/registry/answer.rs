@@ -6,10 +6,12 @@ use jiff::Timestamp;
 use outbox_router_json::text::quoted;
 use serde_json::Value;
 
-use super::{MAX_ANSWER_BYTES, Version};
+use super::question::Version;
 use crate::Format;
 use crate::stack::Stack;
 
+/// A host stops reading an answer that is longer.
+pub const MAX_ANSWER_BYTES: usize = 8 << 20;
 const NO_SUBJECT: u64 = 40401;
 const NO_VERSION: u64 = 40402;
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(3600);

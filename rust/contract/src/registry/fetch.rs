@@ -5,9 +5,10 @@ use std::time::{Instant, SystemTime};
 
 use outbox_router_json::text::quoted;
 
-use super::answer::Reference;
+use super::answer::{Answer, MAX_ANSWER_BYTES, Reference};
 use super::memory::{Found, Known};
-use super::{Answer, MAX_ANSWER_BYTES, Settings, Version};
+use super::question::Version;
+use super::settings::Settings;
 use crate::{Contracts, Framing, Source};
 
 const MAX_REFERENCES: usize = 500;

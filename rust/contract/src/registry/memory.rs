@@ -5,7 +5,7 @@ use std::time::{Instant, SystemTime};
 
 use hashbrown::{Equivalent, HashMap};
 
-use super::{Key, Version};
+use super::question::{Key, Version};
 use crate::Contracts;
 
 pub const MAX_ENTRIES: usize = 4096;

@@ -10,6 +10,8 @@ mod answer;
 mod endpoint;
 mod fetch;
 mod memory;
+mod question;
+mod settings;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
@@ -17,44 +19,19 @@ use std::time::{Duration, Instant, SystemTime};
 use hashbrown::HashMap;
 use outbox_router_json::text::quoted;
 
-pub use answer::Answer;
+pub use answer::{Answer, MAX_ANSWER_BYTES};
 pub use endpoint::{Credentials, Endpoint, EndpointError};
+pub use question::{Question, Version};
+pub use settings::Settings;
 
-use crate::{Contracts, Format};
+use crate::Contracts;
 use fetch::{Fetch, Progress};
 use memory::{Known, Memory};
+use question::Key;
 
 /// The least time between two questions about one subject.
 const PACE: Duration = Duration::from_secs(1);
 const LONGEST_BACK_OFF: Duration = Duration::from_secs(8);
-/// A host stops reading an answer that is longer.
-pub const MAX_ANSWER_BYTES: usize = 8 << 20;
-
-pub struct Settings {
-    pub endpoint: Endpoint,
-    pub format: Format,
-    /// Whether values get Confluent's framing.
-    pub is_framed: bool,
-    /// How long "the latest" and "no such subject" are believed before they are asked for again.
-    pub refresh: Duration,
-    /// How long a row waits for a registry in trouble.
-    pub timeout: Duration,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Version {
-    Latest,
-    Number(i64),
-}
-
-/// A row's question.
-#[derive(Clone, Copy)]
-pub struct Question<'a> {
-    pub subject: &'a str,
-    pub version: Version,
-    /// When the row was first tried.
-    pub since: Instant,
-}
 
 /// A GET for the host to start. It follows no redirect. It has no `Debug`, since it holds credentials.
 pub struct Request {
@@ -82,8 +59,6 @@ pub struct Trouble {
     pub subject: String,
     pub problem: String,
 }
-
-type Key = (String, Version);
 
 /// A question that has no answer yet.
 #[derive(Default)]
