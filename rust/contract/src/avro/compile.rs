@@ -14,17 +14,21 @@ use crate::{Broken, Source, wire};
 /// Defaults may be made of other defaults, and so double with each.
 const MAX_DEFAULT_BYTES: usize = 1 << 20;
 
-/// A schema for each of the first `roots` sources. Unless `checks_defaults`, a wrong default counts as none.
-pub fn compile(sources: &[Source], roots: usize, checks_defaults: bool) -> Result<Vec<Schema>, Broken> {
+/// A schema for each of the first `roots` sources. Unless `is_strict`, a wrong default counts as none,
+/// and a wrong decimal as bytes.
+pub fn compile(sources: &[Source], roots: usize, is_strict: bool) -> Result<Vec<Schema>, Broken> {
     let files = sources.iter().map(link::File::read).collect::<Result<Vec<_>, _>>()?;
     let compile = |file| {
-        let parsed =
-            Parsed::parse(&link::link(&files, file)?).map_err(|error| format!("is no Avro schema: {error}"))?;
+        let mut linked = link::link(&files, file)?;
+        if is_strict {
+            link::check_decimals(&mut linked)?;
+        }
+        let parsed = Parsed::parse(&linked).map_err(|error| format!("is no Avro schema: {error}"))?;
         let mut table = Table::default();
         let root = table.add(&parsed)?;
         let mut schema = Schema { types: table.types, root };
         match schema.encode_defaults(table.defaults) {
-            Err(problem) if checks_defaults => Err(problem),
+            Err(problem) if is_strict => Err(problem),
             _ => Ok(schema),
         }
     };

@@ -17,8 +17,8 @@ impl Schema {
     pub fn decode(&self, body: &[u8], framing: Framing) -> Option<String> {
         let mut reader = Reader { types: &self.types, rest: body, json: String::new() };
         match (framing, &self.types[self.root].shape) {
-            (Framing::Confluent { .. }, Shape::Scalar(Scalar::Binary(Content::Raw, Size::Any))) => {
-                reader.binary(Content::Raw, Size::Fixed(body.len()))?;
+            (Framing::Confluent { .. }, Shape::Scalar(Scalar::Binary(content, Size::Any))) => {
+                reader.binary(*content, Size::Fixed(body.len()))?;
             }
             _ => reader.value(self.root)?,
         }

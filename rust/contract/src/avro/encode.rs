@@ -2,7 +2,7 @@
 
 use outbox_router_json::tokens::{Kind, Value};
 
-use super::schema::{Content, Record, Scalar, Schema, Shape, Size, TypeId};
+use super::schema::{Record, Scalar, Schema, Shape, Size, TypeId};
 use super::writer::{Loss, Trials, Writer};
 use crate::fields::Slots;
 use crate::violation::{Checked, Fault, Problem, Step};
@@ -19,8 +19,8 @@ impl Schema {
     ) -> Checked<'a> {
         let start = out.bytes.len();
         self.writer(unknown, out).value(self.root, value)?;
-        // Confluent's readers take the whole body as the value of a schema that is only bytes.
-        if let (Framing::Confluent { .. }, Shape::Scalar(Scalar::Binary(Content::Raw, Size::Any))) =
+        // Confluent's readers take the whole body as the value of a schema that is only bytes, of any logical type.
+        if let (Framing::Confluent { .. }, Shape::Scalar(Scalar::Binary(_, Size::Any))) =
             (framing, &self.types[self.root].shape)
         {
             let length = out.bytes[start..].iter().take_while(|&&byte| byte >= 0x80).count() + 1;

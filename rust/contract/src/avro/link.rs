@@ -44,6 +44,22 @@ fn parts(schema: &mut Value) -> Vec<&mut Value> {
     }
 }
 
+/// Avro takes a decimal that is declared wrongly as plain bytes, so a payload's `"1990"` would be read as base64.
+pub fn check_decimals(schema: &mut Value) -> Result<(), String> {
+    let is_decimal = |json: &Value| json["logicalType"] == "decimal";
+    if let Some(field) = fields(schema).find(|field| is_decimal(field) && field["type"] == "bytes") {
+        let name = quoted(field["name"].as_str().unwrap_or_default());
+        return Err(format!("declares a decimal beside the type of the field {name}, but it belongs within the type"));
+    }
+    if is_decimal(schema) && (schema["type"] == "bytes" || schema["type"] == "fixed") {
+        let sizes = schema["precision"].as_u64().zip(schema.get("scale").map_or(Some(0), Value::as_u64));
+        if sizes.is_none_or(|(precision, scale)| precision < scale.max(1)) {
+            return Err("has a decimal without a precision of at least 1 and a scale from 0 to the precision".into());
+        }
+    }
+    parts(schema).into_iter().try_for_each(check_decimals)
+}
+
 fn fields(record: &mut Value) -> impl Iterator<Item = &mut Value> {
     record.get_mut("fields").and_then(Value::as_array_mut).into_iter().flatten()
 }
@@ -72,6 +88,8 @@ fn take_definitions(
         schema["type"] = "record".into();
     }
     schema["name"] = name.clone().into();
+    // Only readers use a type's aliases. Any text may be one, but the parser takes only names.
+    schema["aliases"] = Value::Array(Vec::new());
     for field in fields(schema) {
         let field = field.as_object_mut().ok_or("has a field that is no object")?;
         if let Some(default) = field.remove("default") {

@@ -101,6 +101,29 @@ fn framed_bytes_have_no_length() {
     let contracts =
         Contracts::of_subject(Format::Avro, "s", &[Source::new("s", r#""bytes""#)], Framing::Confluent { id: 1 });
     assert_eq!(hex(&encode(contracts.unwrap().only().unwrap(), r#""AQI=""#).unwrap()), "00000000010102");
+    let decimal = Source::new("s", r#"{"type":"bytes","logicalType":"decimal","precision":4,"scale":2}"#);
+    let contracts = Contracts::of_subject(Format::Avro, "s", &[decimal], Framing::Confluent { id: 1 });
+    assert_eq!(hex(&encode(contracts.unwrap().only().unwrap(), "19.90").unwrap()), "000000000107c6");
+}
+
+#[test]
+fn a_decimal_that_would_be_read_as_base64_is_refused() {
+    for field in [
+        r#""type":{"type":"bytes","logicalType":"decimal","scale":2}"#,
+        r#""type":{"type":"bytes","logicalType":"decimal","precision":2,"scale":4}"#,
+        r#""type":["null",{"type":"fixed","name":"F","size":3,"logicalType":"decimal","precision":"6"}]"#,
+        r#""type":"bytes","logicalType":"decimal","precision":6,"scale":2"#,
+    ] {
+        let schema = record("R", &format!(r#"{{"name":"total",{field}}}"#));
+        assert!(refusal(Format::Avro, &[("T.avsc", &schema)]).contains("a decimal"), "{field}");
+        // A registry's version cannot be mended, and its readers take such a field as bytes.
+        assert!(Contracts::of_subject(Format::Avro, "s", &[Source::new("s", &schema)], Framing::None).is_ok());
+    }
+}
+
+#[test]
+fn a_type_may_have_any_alias() {
+    check(r#"{"type":"enum","name":"E","aliases":["old-name"],"symbols":["A","B"]}"#, &[(r#""B""#, "02")]);
 }
 
 #[test]
