@@ -32,6 +32,8 @@ pub enum Credentials<'a> {
 pub enum EndpointError {
     #[error("must be a URL like https://registry.example.com, without a query")]
     NoUrl,
+    #[error("must have a host name of letters, digits, hyphens and dots, since Java's HTTP client takes no other")]
+    NoHostName,
     #[error("must not hold a user or a password")]
     CredentialsInUrl,
     #[error("must be a user and a password with a colon between them")]
@@ -46,8 +48,7 @@ impl Endpoint {
         if urls.contains('@') {
             return Err(EndpointError::CredentialsInUrl);
         }
-        let urls =
-            urls.split(',').map(|url| base_url(url.trim()).ok_or(EndpointError::NoUrl)).collect::<Result<_, _>>()?;
+        let urls = urls.split(',').map(|url| base_url(url.trim())).collect::<Result<_, _>>()?;
         let authorization = match credentials {
             Credentials::None => None,
             Credentials::Basic(user_info) if !user_info.contains(':') => return Err(EndpointError::NoUserInfo),
@@ -78,11 +79,20 @@ impl Endpoint {
     }
 }
 
-fn base_url(text: &str) -> Option<String> {
-    let url = Uri::parse(text).ok()?;
+fn base_url(text: &str) -> Result<String, EndpointError> {
+    let url = Uri::parse(text).map_err(|_| EndpointError::NoUrl)?;
     let is_http = ["http", "https"].iter().any(|scheme| url.scheme().as_str().eq_ignore_ascii_case(scheme));
-    let has_host = url.authority().is_some_and(|it| !it.host().is_empty() && it.port_to_u16().is_ok());
-    (is_http && has_host && !url.has_query() && !url.has_fragment()).then(|| text.trim_end_matches('/').into())
+    let host = url.authority().filter(|it| it.port_to_u16().is_ok()).map_or("", |it| it.host());
+    if !is_http || host.is_empty() || url.has_query() || url.has_fragment() {
+        return Err(EndpointError::NoUrl);
+    }
+    // Docker Compose allows names like `schema_registry`, to which every request would fail until the timeout.
+    let is_name = host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-.".contains(&byte));
+    if is_name || host.starts_with('[') {
+        Ok(text.trim_end_matches('/').into())
+    } else {
+        Err(EndpointError::NoHostName)
+    }
 }
 
 /// A server would take the others for another path or for a bad request, and a row's text would stop the task.

@@ -194,6 +194,8 @@ fn an_endpoint_is_checked_without_being_shown() {
     for url in ["registry:8081", "ftp://host", "http://host?key=secret", "http://", "http://a b", "http://host:99999"] {
         assert_eq!(error(url, Credentials::None), Some(EndpointError::NoUrl), "{url}");
     }
+    assert_eq!(error("http://schema_registry:8081", Credentials::None), Some(EndpointError::NoHostName));
+    assert_eq!(error("http://[::1]:8081,https://schema-registry.example/a_b", Credentials::None), None);
     assert_eq!(error("http://host", Credentials::Bearer("a\r\nb")), Some(EndpointError::NoToken));
     assert_eq!(Endpoint::new("http://host", Credentials::Basic("a:b")).unwrap().authorization(), Some("Basic YTpi"));
 }

@@ -166,7 +166,7 @@ fn endpoint(url: &str, options: &Options) -> Result<Endpoint, Refusal> {
         }
     };
     Endpoint::new(url, credentials).map_err(|error| match error {
-        EndpointError::NoUrl => Refusal::new(URL_OPTION, format!("it {error}")),
+        EndpointError::NoUrl | EndpointError::NoHostName => Refusal::new(URL_OPTION, format!("it {error}")),
         EndpointError::CredentialsInUrl => Refusal::new(URL_OPTION, format!("it {error}. Put them in {BASIC_OPTION}")),
         EndpointError::NoUserInfo => Refusal::new(BASIC_OPTION, format!("it {error}")),
         EndpointError::NoToken => Refusal::new(BEARER_OPTION, format!("it {error}")),
