@@ -126,6 +126,14 @@ impl<'a> Decimal<'a> {
     }
 }
 
+/// Equal numbers print alike.
+impl std::fmt::Display for Decimal<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let sign = if self.is_negative && self.significant_digits() > 0 { "-" } else { "" };
+        write!(f, "{sign}0{}{}e{}", self.digits[0], self.digits[1], self.exponent)
+    }
+}
+
 /// A [`Decimal`] that outlives its text.
 pub struct OwnedDecimal {
     is_negative: bool,

@@ -8,7 +8,7 @@ use jsonschema_value::LazyInstance;
 use outbox_router_json::tokens::{Elements, Kind, Members, Value};
 use serde_json::Value as Tree;
 
-use super::budget;
+use super::{budget, unique};
 use crate::number::Decimal;
 
 pub struct Tokens;
@@ -193,6 +193,10 @@ impl<'a> Array<'a, Tokens> for ArrayTokens<'a> {
     #[inline]
     fn elements(&self) -> Self {
         Self(self.0.clone())
+    }
+
+    fn is_unique(&self) -> bool {
+        unique::is_unique(self.0.clone())
     }
 }
 

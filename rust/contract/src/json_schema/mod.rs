@@ -4,6 +4,7 @@ mod budget;
 mod instance;
 mod numbers;
 mod references;
+mod unique;
 mod wording;
 
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use crate::violation::Checked;
 use crate::{Broken, Source};
 use instance::{Instance, Tokens};
 use references::Documents;
+use wording::ShownKeys;
 
 /// More than the validator's frames take to go from one schema into another, also when not optimised.
 const STACK_PER_STEP: usize = if cfg!(debug_assertions) { 8 << 10 } else { 2 << 10 };
@@ -28,8 +30,7 @@ const IN_PLACE: [&str; 9] =
 pub struct Schema {
     /// Taken only to be dropped.
     validator: Option<Validator<Tokens>>,
-    /// The names under any `properties`. Other keys are a map's, and stay out of paths.
-    declared: HashSet<String>,
+    keys: ShownKeys,
     /// The most that checking can take for one level of a payload.
     pub stack_per_level: usize,
     /// All schemas within this one, which dropping it may go through one inside the other.
@@ -57,14 +58,13 @@ pub fn compile(sources: &[Source], roots: usize) -> Result<Vec<Schema>, Broken> 
 
 impl Schema {
     fn new(validator: Validator<Tokens>, mut pending: Vec<&Json>) -> Self {
-        let (mut declared, mut targets, mut steps, mut parts) = (HashSet::new(), HashSet::new(), 1, 0);
+        let (mut keys, mut targets, mut steps, mut parts) = (ShownKeys::default(), HashSet::new(), 1, 0);
         while let Some(json) = pending.pop() {
             pending.extend(json.as_array().into_iter().flatten());
             let Some(object) = json.as_object() else { continue };
             pending.extend(object.values());
             parts += 1;
-            declared
-                .extend(json["properties"].as_object().into_iter().flat_map(|properties| properties.keys().cloned()));
+            keys.note(json);
             for (keyword, value) in
                 object.iter().filter(|(key, _)| IN_PLACE.contains(&key.as_str()) || *key == "dependencies")
             {
@@ -72,7 +72,7 @@ impl Schema {
                 steps += usize::from(value.as_str().is_none_or(|target| targets.insert((keyword, target))));
             }
         }
-        Self { validator: Some(validator), declared, stack_per_level: steps * STACK_PER_STEP, parts }
+        Self { validator: Some(validator), keys, stack_per_level: steps * STACK_PER_STEP, parts }
     }
 
     pub fn check<'a>(&'a self, value: Value<'a>) -> Checked<'a> {
@@ -81,7 +81,7 @@ impl Schema {
         if validator.is_valid(Instance::Value(value)) {
             return Ok(());
         }
-        Err(wording::fault(validator.validate(Instance::Value(value)).err(), value, &self.declared))
+        Err(wording::fault(validator.validate(Instance::Value(value)).err(), value, &self.keys))
     }
 }
 

@@ -9,7 +9,26 @@ use outbox_router_json::tokens::{Kind, Value};
 use super::budget;
 use crate::violation::{Fault, Problem, Step, one_of};
 
-pub fn fault<'a>(error: Option<ValidationError<'_>>, root: Value<'a>, declared: &HashSet<String>) -> Fault<'a> {
+/// Which of a payload's keys a violation may show. Those of a map are data.
+#[derive(Default)]
+pub struct ShownKeys {
+    /// The names under any `properties`.
+    declared: HashSet<String>,
+    /// Some object takes only keys of a pattern, so a key that is refused may be a map's.
+    has_closed_map: bool,
+}
+
+impl ShownKeys {
+    /// Takes in one of the schemas within a contract.
+    pub fn note(&mut self, schema: &serde_json::Value) {
+        let fields = schema["properties"].as_object().filter(|fields| !fields.is_empty());
+        self.declared.extend(fields.into_iter().flat_map(|fields| fields.keys().cloned()));
+        let is_closed = schema["additionalProperties"] == false || schema["unevaluatedProperties"] == false;
+        self.has_closed_map |= is_closed && fields.is_none() && schema["patternProperties"].is_object();
+    }
+}
+
+pub fn fault<'a>(error: Option<ValidationError<'_>>, root: Value<'a>, keys: &ShownKeys) -> Fault<'a> {
     let Some(error) = error else { return Fault::expected("valid against its schema") };
     let mut error = &error;
     while let Some(inner) = within_intended_branch(error).filter(|_| !budget::is_spent()) {
@@ -26,10 +45,16 @@ pub fn fault<'a>(error: Option<ValidationError<'_>>, root: Value<'a>, declared: 
         } else {
             let members = value.filter(|value| value.kind() == Kind::Object).into_iter().flat_map(Value::members);
             value = members.filter(|(key, _)| key.text() == name).map(|(_, value)| value).next();
-            steps.push(if declared.contains(&name) { Step::Field(name.into()) } else { Step::MapKey });
+            steps.push(if keys.declared.contains(&name) { Step::Field(name.into()) } else { Step::MapKey });
         }
     }
-    steps.into_iter().rfold(problem(error.kind()).into(), Fault::within)
+    let fault = match problem(error.kind()) {
+        Problem::Unknown(key) if keys.has_closed_map && !keys.declared.contains(&*key) => {
+            Fault::expected("under a key that the contract allows").within(Step::MapKey)
+        }
+        problem => problem.into(),
+    };
+    steps.into_iter().rfold(fault, Fault::within)
 }
 
 /// The first error of the one branch of an `anyOf` or a `oneOf` that the value was meant for, if its type and tags tell.

@@ -76,6 +76,13 @@ fn json_schema_takes_a_thousand_levels() {
 }
 
 #[test]
+fn unique_items_take_many_long_numbers() {
+    let contracts = files(Format::JsonSchema, &[("T.json", r#"{"uniqueItems":true}"#)]).unwrap();
+    let numbers: Vec<_> = (0..20_000).map(|n| format!("1{n:030}")).collect();
+    assert!(encode(contracts.only().unwrap(), &format!("[{}]", numbers.join(","))).is_ok());
+}
+
+#[test]
 fn deep_schemas_compile_or_are_refused() {
     on_small_stack(|| {
         let avro = |levels| nested(r#"{"type":"array","items":"#, r#""int""#, "}", levels);

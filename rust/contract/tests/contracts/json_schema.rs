@@ -93,3 +93,23 @@ fn a_violation_leads_into_the_branch_that_was_meant() {
     assert_eq!(violation(&schema, r#"{"kind":2,"qty":1}"#).unwrap(), "$.qty must be at least 2");
     assert_eq!(violation(&schema, r#"{"kind":3}"#).unwrap(), "$ must be valid against its schema's 'oneOf'");
 }
+
+#[test]
+fn a_refused_key_of_a_map_is_not_shown() {
+    let schema = r#"{"properties":{"votes":{"patternProperties":{"^[a-z]+$":{}},"additionalProperties":false}}}"#;
+    assert_eq!(
+        violation(schema, r#"{"votes":{"bob@example.com":1}}"#).unwrap(),
+        "$.votes.* must be under a key that the contract allows"
+    );
+}
+
+#[test]
+fn unique_items_are_compared_by_value() {
+    let is_unique = |payload| violation(r#"{"uniqueItems":true}"#, payload).is_none();
+    for equal in
+        ["[10,1.0e1]", "[0,-0.0]", "[1.5,0.15e1]", r#"["a","\u0061"]"#, r#"[{"a":1,"b":[2]},{"b":[2.0],"a":0,"a":1}]"#]
+    {
+        assert!(!is_unique(equal), "{equal}");
+    }
+    assert!(is_unique(r#"[1,-1,10,"1",true,false,null,0,"",[],{},[[],1],[[1]],["a","b"],["ab"],{"a":"b"},{"ab":""}]"#));
+}
