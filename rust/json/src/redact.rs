@@ -36,10 +36,28 @@ pub enum BadRule {
     Rooted,
     #[error("must name no array index, since a path passes through arrays: write 'items.serial'")]
     Index,
+    #[error("must have no quotes around its keys: write 'customer.email'")]
+    Quoted,
     #[error("may use '*' only for one whole key")]
     PartialWildcard,
     #[error("holds more than one rule: put commas between them")]
     Several,
+}
+
+impl Rule {
+    /// Whether it removes or masks the whole value of this top-level key.
+    pub fn takes(&self, key: &str) -> bool {
+        self.past(key).is_some_and(<[u16]>::is_empty)
+    }
+
+    /// The same rule for the value of this top-level key, if its path leads into that.
+    pub fn within(&self, key: &str) -> Option<Self> {
+        self.past(key).filter(|rest| !rest.is_empty()).map(|rest| Self { path: rest.into(), action: self.action })
+    }
+
+    fn past(&self, key: &str) -> Option<&[u16]> {
+        Some(Trail { rest: &self.path, action: self.action }.past(&text::utf16(key))?.rest)
+    }
 }
 
 impl FromStr for Rule {
@@ -55,7 +73,7 @@ impl FromStr for Rule {
         let follows_action = |rest: &str| {
             let rest = rest.trim_start().to_ascii_lowercase();
             let after = rest.strip_prefix("remove").or(rest.strip_prefix("mask"));
-            after.is_some_and(|after| after.starts_with(|c: char| c.is_whitespace() || c == ';'))
+            after.is_some_and(|after| after.starts_with(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '-')))
         };
         if path.split(':').skip(1).any(follows_action) {
             return Err(BadRule::Several);
@@ -75,6 +93,8 @@ fn check_key(key: &str) -> Result<(), BadRule> {
         Err(BadRule::EmptyKey)
     } else if index.is_some_and(|(_, index)| index.chars().all(|c| c == '*' || c.is_ascii_digit())) {
         Err(BadRule::Index)
+    } else if key.trim_end_matches(']').ends_with(['"', '\'']) {
+        Err(BadRule::Quoted)
     } else if key != "*" && key.contains('*') {
         Err(BadRule::PartialWildcard)
     } else {

@@ -5,9 +5,10 @@ use std::fmt::Display;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use bumpalo::Bump;
 use outbox_router_json::extended::{self, Value};
-use outbox_router_json::redact::{Rule, redact};
-use outbox_router_json::{Dialect, Invalid, Reader, text, write};
+use outbox_router_json::redact::Rule;
+use outbox_router_json::{Dialect, Invalid, Reader, text};
 
+use super::payload::{quoted, redacted};
 use crate::cell::Cell;
 use crate::input::{Row, matching};
 use crate::stop::Stop;
@@ -53,8 +54,7 @@ fn of_cell<'a>(rules: &[Rule], cell: Cell<'a>, reader: &mut Reader, arena: &'a B
         return Ok(None);
     }
     let dialect = if matches!(cell, Cell::Bson(_)) { Dialect::Extended } else { Dialect::Json };
-    let redacted = redact(&json, dialect, rules, reader).map_err(unfit)?;
-    let redacted = redacted.as_deref().unwrap_or(&json);
+    let redacted = &redacted(rules, &json, dialect, reader).map_err(unfit)?;
     Ok(Some(match cell {
         Cell::Bytes(_) => Cell::Bytes(arena.alloc_slice_copy(text::string(redacted).as_bytes())),
         Cell::Bson(_) => Cell::Bson(arena.alloc_slice_copy(redacted)),
@@ -80,11 +80,7 @@ pub fn of_object(rules: &[Rule], object: &[u16], dialect: Dialect, payload: &str
         done = field.span.end;
         match of_cell(rules, cell, reader, arena)?.filter(|&new| new != cell) {
             Some(Cell::Json(units) | Cell::Bson(units)) => redacted.extend_from_slice(units),
-            Some(Cell::Text(string)) => {
-                let mut quoted = String::new();
-                write::units(&mut quoted, string);
-                redacted.extend(quoted.encode_utf16());
-            }
+            Some(Cell::Text(string)) => redacted.extend(quoted(string)),
             Some(Cell::Bytes(bytes)) => {
                 let binary = format!(r#"{{"$binary": "{}","$type": "00"}}"#, BASE64_STANDARD.encode(bytes));
                 redacted.extend(binary.encode_utf16());

@@ -6,6 +6,7 @@ mod formats;
 mod kafka_limits;
 mod metrics;
 mod options;
+mod redaction;
 mod routing;
 
 use outbox_router_testkit::{Message, TestRecord, TestRouter};
