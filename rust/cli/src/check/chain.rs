@@ -66,8 +66,8 @@ fn misplaced_options(RouterTransform { transform, source, .. }: RouterTransform<
             _ => name,
         };
         let text = format!("{name} never reaches the router, whose options start with {}", transform.setting(""));
-        let value = if option.contains(".auth.") { "..." } else { connector.get(name)? };
-        source.knows(option).then(|| Finding::error(name, text).remove(name).set(transform.setting(option), value))
+        let value = connector.get(name)?;
+        source.knows(option).then(|| Finding::error(name, text).remove(name).move_to(transform, option, value))
     };
     connector.names().filter(|name| !has_owner(name)).filter_map(misplaced).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::io::{Result, Write};
 
-use crate::connector::Connector;
+use crate::connector::{Connector, Transform};
 use crate::terminal::{ERROR, FAINT, GOOD, NOTE, WARNING, printable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,6 +48,11 @@ impl Finding {
     pub fn set(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
         self.edits.push(Edit::Set(name.into(), value.into()));
         self
+    }
+
+    /// Gives the user's own value to the router's `option`. A registry's may hold credentials, also in its URL.
+    pub fn move_to(self, transform: Transform<'_>, option: &str, value: &str) -> Self {
+        self.set(transform.setting(option), if option.starts_with("contract.registry.") { "..." } else { value })
     }
 
     pub fn remove(mut self, name: impl Into<String>) -> Self {

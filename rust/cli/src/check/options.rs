@@ -96,8 +96,7 @@ fn unknown(router: RouterTransform<'_>, name: &str) -> String {
 fn renamed(router: RouterTransform<'_>, finding: Finding, name: &str, value: &str) -> Finding {
     let finding = finding.remove(router.transform.setting(name));
     match router.source.meant(name).filter(|meant| router.transform.get(meant).is_none()) {
-        Some(meant) if meant.contains(".auth.") => finding.set(router.transform.setting(&meant), "..."),
-        Some(meant) => finding.set(router.transform.setting(&meant), router.transform.get(name).unwrap_or(value)),
+        Some(meant) => finding.move_to(router.transform, &meant, router.transform.get(name).unwrap_or(value)),
         None => finding,
     }
 }

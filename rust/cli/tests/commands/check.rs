@@ -227,6 +227,14 @@ fn providers_are_left_alone_and_secrets_stay_out() {
         "~route.topic.replacement=${env:STAGE}.${column:type}",
     ]);
     assert_has(&desk.run("check c.json").success(), &["value.format comes from a config provider", CLEAN]);
-    let ran = Desk::new().with_connector(&["~contract.registry.basic.auth.user.inf=me:hunter2"]).run("check c.json");
-    assert!(ran.code == 1 && !ran.out.contains("hunter2"), "{ran:?}");
+    for setting in [
+        "~contract.registry.basic.auth.user.inf=me:hunter2",
+        "~contract.registry.ur=https://me:hunter2@registry.invalid",
+        "~contract.registry.url=htps://me:hunter2@registry.invalid",
+        "contract.registry.url=https://me:hunter2@registry.invalid",
+        "contract.registry.bearer.auth.token=hunter2",
+    ] {
+        let ran = Desk::new().with_connector(&[setting]).run("check c.json");
+        assert!(ran.code == 1 && !ran.out.contains("hunter2"), "{ran:?}");
+    }
 }
