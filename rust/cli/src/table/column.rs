@@ -9,6 +9,8 @@ pub struct Table {
     pub name: String,
     pub columns: Vec<Column>,
     pub primary_key: Vec<String>,
+    /// The name of its constraint, as PostgreSQL gives it.
+    pub primary_key_name: String,
     pub has_identity: bool,
 }
 

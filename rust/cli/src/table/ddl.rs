@@ -14,22 +14,9 @@ use sqlparser::parser::{Parser, ParserError};
 use sqlparser::tokenizer::{Token, TokenWithSpan, Tokenizer};
 
 use super::column::{Column, SqlType, Table};
+use super::script::{database_of, statements_only};
 use crate::connector::Database;
 use crate::input::TextFile;
-
-/// Words that only MySQL's DDL has.
-const MYSQL_WORDS: [&str; 10] = [
-    "auto_increment",
-    "datetime",
-    "engine",
-    "utf8mb4",
-    "longtext",
-    "longblob",
-    "blob",
-    "binary",
-    "varbinary",
-    "tinyint",
-];
 
 pub struct Ddl {
     pub file_name: String,
@@ -52,9 +39,7 @@ impl Ddl {
     }
 
     fn parse(file: &TextFile, database: Option<Database>) -> Result<Self> {
-        // psql's own commands end with their line.
-        let lines = file.text.lines().map(|line| if line.starts_with('\\') { "" } else { line });
-        let text = lines.collect::<Vec<_>>().join("\n");
+        let text = statements_only(&file.text);
         let database = database.unwrap_or_else(|| database_of(&text));
         let mut ddl = Self { file_name: file.name.clone(), database, tables: Vec::new() };
         let mut tokens = Tokenizer::new(ddl.dialect(), &text)
@@ -68,6 +53,7 @@ impl Ddl {
                     ddl.create(&statement[table + 1..])
                 }
                 first if is_word(first, "alter") && table == 1 => ddl.alter(&statement[2..]),
+                first if is_word(first, "rename") && table == 1 => ddl.rename_tables(&statement[2..]),
                 _ => Ok(()),
             };
             done.with_context(|| format!("{}:{}: this table cannot be read", file.name, statement[0].span.start.line))?;
@@ -105,7 +91,9 @@ impl Ddl {
         if !is_closed {
             return Err(ParserError::ParserError("its list of columns is never closed".into()));
         }
-        let mut table = Table { qualifier, name, has_identity: has_identity(tokens), ..Table::default() };
+        let primary_key_name = format!("{name}_pkey");
+        let mut table =
+            Table { qualifier, name, primary_key_name, has_identity: has_identity(tokens), ..Table::default() };
         for item in items.into_iter().filter(|item| !item.is_empty() && !is_word(&item[0], "like")) {
             match self.parser(item).parse_optional_table_constraint() {
                 Ok(Some(constraint)) => self.constrain(&mut table, &constraint),
@@ -118,18 +106,39 @@ impl Ddl {
                 }
             }
         }
+        self.put_table(table);
+        Ok(())
+    }
+
+    /// A table that had its name must have been dropped.
+    fn put_table(&mut self, table: Table) {
         self.tables.retain(|other| other.full_name() != table.full_name());
         self.tables.push(table);
+    }
+
+    fn take_table(&mut self, name: &ObjectName) -> Option<Table> {
+        let (qualifier, name) = self.table_name(name);
+        let may_be = |it: &Table| it.qualifier.is_none() || qualifier.is_none() || it.qualifier == qualifier;
+        let index = self.tables.iter().position(|it| it.name == name && may_be(it))?;
+        Some(self.tables.remove(index))
+    }
+
+    /// MySQL's `RENAME TABLE a TO b, c TO a`.
+    fn rename_tables(&mut self, tokens: &[TokenWithSpan]) -> Result<(), ParserError> {
+        for item in items(tokens).0 {
+            let mut parser = self.parser(item);
+            let Some(table) = self.take_table(&parser.parse_object_name(false)?) else { continue };
+            parser.expect_keyword(Keyword::TO)?;
+            let (qualifier, name) = self.table_name(&parser.parse_object_name(false)?);
+            self.put_table(Table { qualifier: qualifier.or(table.qualifier), name, ..table });
+        }
         Ok(())
     }
 
     fn alter(&mut self, tokens: &[TokenWithSpan]) -> Result<(), ParserError> {
         let mut parser = self.parser(tokens);
         let _ = (parser.parse_keywords(&[Keyword::IF, Keyword::EXISTS]), parser.parse_keyword(Keyword::ONLY));
-        let (qualifier, name) = self.table_name(&parser.parse_object_name(false)?);
-        let may_be = |it: &Table| it.qualifier.is_none() || qualifier.is_none() || it.qualifier == qualifier;
-        let Some(index) = self.tables.iter().position(|it| it.name == name && may_be(it)) else { return Ok(()) };
-        let mut table = self.tables[index].clone();
+        let Some(mut table) = self.take_table(&parser.parse_object_name(false)?) else { return Ok(()) };
         table.has_identity |= has_identity(tokens);
         for item in items(&tokens[parser.index()..]).0 {
             match self.parser(item).parse_alter_table_operation() {
@@ -141,7 +150,7 @@ impl Ddl {
                 Err(_) => {}
             }
         }
-        self.tables[index] = table;
+        self.put_table(table);
         Ok(())
     }
 
@@ -161,7 +170,13 @@ impl Ddl {
             }
             DropColumn { column_names, .. } => {
                 table.columns.retain(|column| column_names.iter().all(|name| self.name(name) != column.name));
+                // PostgreSQL drops the whole key with one of its columns, and MySQL shortens it.
+                let left: Vec<_> =
+                    table.primary_key.iter().filter(|it| table.position(it).is_some()).cloned().collect();
+                let is_kept = left == table.primary_key || self.database == Database::MySql;
+                table.primary_key = if is_kept { left } else { Vec::new() };
             }
+            DropConstraint { name, .. } if self.name(&name) == table.primary_key_name => table.primary_key.clear(),
             DropPrimaryKey { .. } => table.primary_key.clear(),
             RenameColumn { old_column_name, new_column_name } => self.rename(table, &old_column_name, &new_column_name),
             RenameTable { table_name: RenameTableNameKind::To(name) | RenameTableNameKind::As(name) } => {
@@ -229,6 +244,9 @@ impl Ddl {
             Expr::Function(prefix) => Some(self.table_name(&prefix.name).1),
             _ => None,
         };
+        if let Some(name) = &key.name {
+            table.primary_key_name = self.name(name);
+        }
         table.primary_key = key.columns.iter().filter_map(|part| name(&part.column.expr)).collect();
     }
 
@@ -267,17 +285,6 @@ fn items(tokens: &[TokenWithSpan]) -> (Vec<&[TokenWithSpan]>, bool) {
     }
     items.push(&tokens[start..]);
     (items, false)
-}
-
-fn database_of(text: &str) -> Database {
-    let tokens = Tokenizer::new(&MySqlDialect {}, text).tokenize().unwrap_or_default();
-    let has = |words: &[&str]| {
-        let mut all = tokens.iter().filter_map(|token| if let Token::Word(word) = token { Some(word) } else { None });
-        all.any(|it| words.iter().any(|word| it.value.eq_ignore_ascii_case(word)))
-    };
-    let has_backticks = tokens.iter().any(|token| matches!(token, Token::Word(word) if word.quote_style == Some('`')));
-    let is_mysql = has_backticks || has(&MYSQL_WORDS) && !has(&["jsonb", "timestamptz", "bytea", "zone"]);
-    if is_mysql { Database::MySql } else { Database::Postgres }
 }
 
 fn has_identity(tokens: &[TokenWithSpan]) -> bool {

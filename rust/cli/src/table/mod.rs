@@ -4,6 +4,7 @@ mod column;
 mod ddl;
 mod modes;
 pub mod outbox;
+mod script;
 
 pub use column::{Column, SqlType, Table};
 pub use ddl::Ddl;

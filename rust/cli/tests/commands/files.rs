@@ -99,6 +99,31 @@ fn a_dump_and_its_migrations_give_the_table() {
 }
 
 #[test]
+fn only_the_statements_that_made_todays_table_count() {
+    let replayed = |ddl: &str| Desk::new().with("t.sql", ddl).pipe(r#"{"id":1}"#, "replay --ddl t.sql -").success();
+    for ddl in [
+        "CREATE TABLE outbox (id int);\nCOPY outbox (id) FROM stdin;\nO'Brien `x` /*\n\\.\nALTER TABLE outbox ADD PRIMARY KEY (id);",
+        "-- +goose Up\nCREATE TABLE outbox (id int PRIMARY KEY);\n-- +goose Down\nALTER TABLE outbox DROP COLUMN id;",
+        "CREATE TABLE outbox (a int);\n-- migrate:down\nDROP TABLE outbox;\n-- migrate:up\nALTER TABLE outbox ADD id int PRIMARY KEY;",
+        "CREATE TABLE outbox (id int); CREATE TABLE b (id int PRIMARY KEY); DROP TABLE outbox; ALTER TABLE b RENAME TO outbox;",
+        "CREATE TABLE outbox (id int PRIMARY KEY, engine text, datetime timestamp, CONSTRAINT c CHECK (id > 0)); ALTER TABLE outbox DROP CONSTRAINT c;",
+    ] {
+        assert_has(&replayed(ddl), &[r#"DELETE FROM "outbox" WHERE "id" = 1;"#]);
+    }
+    let renamed = "CREATE TABLE b (id int, k int, PRIMARY KEY (id, k)) ENGINE=InnoDB; RENAME TABLE b TO outbox;
+        ALTER TABLE outbox DROP COLUMN k;";
+    assert_has(&replayed(renamed), &["DELETE FROM `outbox` WHERE `id` = 1;"]);
+    // Other rows may have the same id by now.
+    for ddl in [
+        "CREATE TABLE outbox (id int PRIMARY KEY); ALTER TABLE outbox DROP CONSTRAINT outbox_pkey;",
+        "CREATE TABLE outbox (id int, CONSTRAINT pk PRIMARY KEY (id)); ALTER TABLE outbox DROP CONSTRAINT pk;",
+        "CREATE TABLE outbox (id int, k int, PRIMARY KEY (id, k)); ALTER TABLE outbox DROP COLUMN k;",
+    ] {
+        assert_has(&replayed(ddl), &["BEGIN;\nINSERT"]);
+    }
+}
+
+#[test]
 fn help_has_examples() {
     for command in ["check", "preview", "infer", "replay"] {
         assert_has(
