@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.outboxrouter</groupId>
   <artifactId>outbox-router-parent</artifactId>
-  <version>0.1.1</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>Versions and checks that the shim and the test projects share.</description>
 

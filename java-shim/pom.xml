@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.outboxrouter</groupId>
     <artifactId>outbox-router-parent</artifactId>
-    <version>0.1.1</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>outbox-router</artifactId>
   <name>Outbox Router</name>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.outboxrouter</groupId>
     <artifactId>outbox-router-parent</artifactId>
-    <version>0.1.1</version>
+    <version>0.2.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>outbox-router-contract-tests</artifactId>

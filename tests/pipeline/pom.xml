@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.outboxrouter</groupId>
     <artifactId>outbox-router-on-servers</artifactId>
-    <version>0.1.1</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>outbox-router-pipeline</artifactId>
   <description>Tests of the built jar and the ready-made set-ups on real servers.</description>

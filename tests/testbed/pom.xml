@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.outboxrouter</groupId>
     <artifactId>outbox-router-on-servers</artifactId>
-    <version>0.1.1</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>outbox-router-testbed</artifactId>
   <description>Fetches and starts real databases, a real broker and real Connect workers.</description>

@@ -4,8 +4,8 @@
 #![no_main]
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use outbox_router_testkit::{Column, TestRecord, Text, Value, oracle};
 use outbox_router_fuzz::{assert_too_deep, bare, route_or_divert, stretch, text, without_mark};
+use outbox_router_testkit::{Column, TestRecord, Text, Value, oracle};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [choice, bytes @ ..] = input else { return };
@@ -57,8 +57,9 @@ fn time(column: Column) {
 
 /// What is read, written again as properties with every unit escaped, must read as the same.
 fn trace_context(context: Text) {
-    let route =
-        |context| route_or_divert(Vec::new(), &TestRecord::insert("{}").with(Column::new("tracingspancontext", context)));
+    let route = |context| {
+        route_or_divert(Vec::new(), &TestRecord::insert("{}").with(Column::new("tracingspancontext", context)))
+    };
     let message = route(context);
     assert_eq!(message.reason(), None);
     let escaped = |text: &str| text.encode_utf16().map(|unit| format!("\\u{unit:04x}")).collect::<String>();

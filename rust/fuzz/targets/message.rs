@@ -3,9 +3,9 @@
 #![no_main]
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use outbox_router_fuzz::{as_text, assert_too_deep, bare, route_or_divert, stretch, text, without_mark};
 use outbox_router_testkit::oracle::{self, Rules};
 use outbox_router_testkit::{Message, TestRecord, Text, Value};
-use outbox_router_fuzz::{as_text, assert_too_deep, bare, route_or_divert, stretch, text, without_mark};
 
 const PLACEMENTS: (&str, &str) = ("table.fields.additional.placement", "type:envelope,n:partition,h:headers,x:header");
 const OPTIONAL: (&str, &str) = ("table.field.additional.missing", "ignore");

@@ -2,9 +2,9 @@
 
 #![no_main]
 
+use outbox_router_fuzz::{Options, assert_too_deep, route_or_divert, stretch, text, without_mark};
 use outbox_router_testkit::oracle::{self, Rules};
 use outbox_router_testkit::{Message, TestRecord, Text, Value};
-use outbox_router_fuzz::{Options, assert_too_deep, route_or_divert, stretch, text, without_mark};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [choice, payload @ ..] = input else { return };
