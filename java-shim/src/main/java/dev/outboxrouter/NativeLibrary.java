@@ -48,13 +48,22 @@ final class NativeLibrary {
       }
       loaded = true;
     }
-    if (!Native.version().equals(version)) {
+    String found = libraryVersion();
+    if (!found.equals(version)) {
       throw new RouterFault(
           String.format(
               "Outbox Router's jar is version %s but its native library is version %s. Install the"
                   + " library from this jar, or remove -D%s, and restart the worker.",
-              version, Native.version(), FILE_PROPERTY),
+              version, found, FILE_PROPERTY),
           null);
+    }
+  }
+
+  private static String libraryVersion() {
+    try {
+      return Native.version();
+    } catch (UnsatisfiedLinkError e) {
+      return "unknown";
     }
   }
 
