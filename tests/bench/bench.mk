@@ -12,11 +12,12 @@ bench: jar bench-classes
 	$(BENCH_JAVA) dev.outboxrouter.bench.Bench $(BENCH_TARGET) '$(ROWS)' $(JMH)
 
 # Each part has a JVM of its own, whose heap is resident from the start: what grows is native memory.
-# For scaling, glibc maps each buffer anew. Else only the larger payload would pay for fresh pages.
+# For scaling and payloads, glibc maps each buffer anew. Else only the larger payload would pay for fresh pages, and
+# memory that the router has freed would count as held.
 soak: jar bench-classes
 	for part in $(PARTS); do \
 	  heap=$$(case $$part in large|scaling|payloads) echo 3g;; *) echo 512m;; esac); \
-	  env $$([ $$part != scaling ] || echo MALLOC_MMAP_THRESHOLD_=65536) \
+	  env $$(case $$part in scaling|payloads) echo MALLOC_MMAP_THRESHOLD_=65536;; esac) \
 	  $(BENCH_JAVA) -Xms$$heap -Xmx$$heap -XX:+AlwaysPreTouch -XX:+UseG1GC \
 	    -Drecords=$(RECORDS) -Dcycles=$(CYCLES) dev.outboxrouter.soak.Soak $$part || exit 1; \
 	done

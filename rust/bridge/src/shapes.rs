@@ -8,6 +8,8 @@ use crate::reply::{NONE, Reply};
 
 /// A larger shape is a map in disguise. It would share nothing, and looking would cost most of its time.
 const MAX_SHARED_NODES: usize = 4096;
+/// Short keys repeat even there, and a field for each would take many times their text.
+const SHORT_NAME: usize = 2;
 
 /// The ids of the shape's object and of its root's schema. They are defined on first use.
 pub fn ids(shape: &Shape, objects: &mut Objects, reply: &mut Reply) -> (Id, Id) {
@@ -77,7 +79,7 @@ impl Definer<'_> {
     fn field(&mut self, node: usize, index: usize, schema: Id) -> Id {
         match self.shape.positions()[node] {
             Position::Unnamed | Position::Dropped => self.objects.field(NONE, index, schema),
-            Position::Member if self.shares => {
+            Position::Member if self.shares || schema == NONE && self.shape.name(node).len() <= SHORT_NAME => {
                 let name = self.objects.text(self.shape.name(node), self.reply);
                 self.objects.field(name, index, schema)
             }

@@ -19,6 +19,8 @@ use crate::text;
 
 /// As JSON, a value with a schema is at most twice its text and this.
 const GROWTH_ALLOWANCE: usize = 64 << 10;
+/// A larger shape will hardly come again. Its memory is given back before the caller builds the value.
+const MAX_KEPT_NODES: usize = 50_000;
 
 #[derive(Debug)]
 pub struct Expansion {
@@ -46,7 +48,9 @@ pub struct Expander {
     tree: Tree,
     /// By their whole signature, never by its hash alone.
     shapes: IndexMap<Box<[u8]>, Arc<Shape>, DefaultHashBuilder>,
+    /// The most that the shapes and the tree have held.
     shape_bytes: usize,
+    tree_bytes: usize,
     /// Events come in runs of one shape, and comparing with that spares the hash.
     latest: usize,
 }
@@ -63,12 +67,12 @@ impl Expander {
         let nulls = if settings.drop_nulls { kind::NULL } else { 0 };
         let tree = Tree::new(nulls | if settings.drop_empty_arrays { kind::EMPTY_ARRAY } else { 0 });
         let root_name = text::utf16(root_name);
-        Self { settings, root_name, tree, shapes: IndexMap::default(), shape_bytes: 0, latest: 0 }
+        Self { settings, root_name, tree, shapes: IndexMap::default(), shape_bytes: 0, tree_bytes: 0, latest: 0 }
     }
 
-    /// The memory that is kept from one text to the next.
+    /// At least the memory that is kept from one text to the next. It never shrinks.
     pub fn kept_bytes(&self) -> usize {
-        self.tree.bytes() + self.shape_bytes
+        self.tree_bytes + self.shape_bytes
     }
 
     /// Names the outermost struct's schema from here on.
@@ -137,8 +141,10 @@ impl Expander {
         let after_payload = if let Role::Envelope { after_payload } = role { after_payload } else { 0 };
         let payload_end = text.len().saturating_sub(after_payload);
         let mut recorder = Recorder::new(dialect, text, self.settings.inexact, payload_end, &mut self.tree);
-        reader.visit_in(dialect, text, max_depth(role), &mut recorder).map_err(Unexpanded::Invalid)?;
+        let read = reader.visit_in(dialect, text, max_depth(role), &mut recorder);
         let mut tape = recorder.tape;
+        self.tree_bytes = self.tree_bytes.max(self.tree.bytes());
+        read.map_err(Unexpanded::Invalid)?;
         if !self.tree.is_container() {
             return Err(Unexpanded::Scalar);
         }
@@ -169,7 +175,12 @@ impl Expander {
             return Err(Unexpanded::KeyCollision);
         }
         let padding = if shape.types().is_some() { nulls + zeros } else { 0 };
-        Ok(Some(Expansion { shape: Arc::clone(shape), tape, padding, rewritten: None }))
+        let expansion = Expansion { shape: Arc::clone(shape), tape, padding, rewritten: None };
+        if self.tree.nodes.len() > MAX_KEPT_NODES {
+            self.tree = Tree::new(self.tree.dropped);
+            self.shapes.swap_remove_index(self.latest);
+        }
+        Ok(Some(expansion))
     }
 
     fn known_shape(&self) -> Option<usize> {

@@ -36,13 +36,10 @@ final class Footprint {
 
   private Footprint() {}
 
-  /**
-   * Counts all heap that is allocated, garbage too, and the native peak as if they came together.
-   */
   static boolean ofPayloadsIsBounded() throws IOException, InterruptedException, JMException {
     System.out.println(
-        "| Payload | MB | Heap allocated, MiB | Native peak, MiB | Times the payload | Kept, MiB |");
-    System.out.println("|---|--:|--:|--:|--:|--:|");
+        "| Payload | MB | Heap and native peak, MiB | Times the payload | Kept, MiB |");
+    System.out.println("|---|--:|--:|--:|--:|");
     boolean bounded = true;
     for (var kind : KINDS) {
       for (int megabytes : new int[] {1, 10}) {
@@ -54,17 +51,11 @@ final class Footprint {
         }
         try (var router = Mode.EXPANSION.start()) {
           Memory before = trimmed();
-          Memory.forgetPeak();
-          long allocated = THREADS.getCurrentThreadAllocatedBytes();
-          router.apply(record);
-          double heap =
-              (double) (THREADS.getCurrentThreadAllocatedBytes() - allocated) / Memory.MIB;
-          double peak = Memory.peakResident() - before.resident();
+          double peak = peakWhile(() -> router.apply(record), before);
           double kept = growth(before);
-          double factor = (heap + peak) * Memory.MIB / payload.length();
+          double factor = peak * Memory.MIB / payload.length();
           System.out.printf(
-              "| %s | %d | %.1f | %.1f | %.1f | %.1f |%n",
-              kind.getKey(), megabytes, heap, peak, factor, kept);
+              "| %s | %d | %.1f | %.1f | %.1f |%n", kind.getKey(), megabytes, peak, factor, kept);
           bounded &= factor < WORST_FACTOR && kept < BUDGET_MIB;
         }
       }
@@ -94,6 +85,32 @@ final class Footprint {
         ROUTERS, afterTurns, afterRuns, BUDGET_MIB);
     routers.forEach(Transformation::close);
     return Math.max(afterTurns, afterRuns) < BUDGET_MIB;
+  }
+
+  /** The most that the heap allocated, garbage too, and the process's growth were at one time. */
+  private static double peakWhile(Runnable work, Memory before) throws IOException {
+    long[] allocatedInAll = new long[1];
+    Thread worker =
+        new Thread(
+            () -> {
+              work.run();
+              allocatedInAll[0] = THREADS.getCurrentThreadAllocatedBytes();
+            });
+    Memory.forgetPeak();
+    worker.start();
+    double peak = 0;
+    double lastGrowth = 0;
+    while (worker.isAlive()) {
+      double growth = Memory.residentNow() - before.resident();
+      double heap = (double) THREADS.getThreadAllocatedBytes(worker.getId()) / Memory.MIB;
+      peak = Math.max(peak, heap + growth);
+      lastGrowth = growth;
+    }
+    if (allocatedInAll[0] == 0) {
+      throw new IllegalStateException("The payload was not expanded");
+    }
+    double atTheEnd = (double) allocatedInAll[0] / Memory.MIB + lastGrowth;
+    return Math.max(Math.max(peak, atTheEnd), Memory.peakResident() - before.resident());
   }
 
   private static Memory trimmed() throws IOException, InterruptedException, JMException {

@@ -33,6 +33,10 @@ record Memory(double heap, double resident) {
     Files.writeString(Path.of("/proc/self/clear_refs"), "5");
   }
 
+  static double residentNow() throws IOException {
+    return processStatus("VmRSS");
+  }
+
   static double peakResident() throws IOException {
     return processStatus("VmHWM");
   }
