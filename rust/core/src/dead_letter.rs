@@ -7,7 +7,7 @@ use outbox_router_json::{Dialect, Reader, text};
 
 use crate::cell::Cell;
 use crate::config::{Config, Source};
-use crate::event::{Event, Header, Headers, Part, Text};
+use crate::event::{Event, Header, Headers, Part, Text, routes};
 use crate::input::{Plan, Record, Row};
 use crate::name::Name;
 use crate::reason::Reason;
@@ -47,7 +47,8 @@ pub fn make<'a>(
     };
     let is_bytes = config.value.is_bytes(plan.payload_is_binary);
     let mut key = Part::Nothing;
-    keys::set_key(&mut key, config, roles, bad.row, topic).unwrap_or_else(|_| key = Part::NullText);
+    let event_topic = routes::topic_name(config, roles, bad.row).unwrap_or_default();
+    keys::set_key(&mut key, config, roles, bad.row, &event_topic).unwrap_or_else(|_| key = Part::NullText);
     Ok(Event {
         topic: Cow::Owned(Name::new(topic)),
         partition: None,

@@ -108,7 +108,7 @@ impl Route {
 }
 
 /// A route value that the regex does not match is itself the topic.
-fn topic_name(config: &Config, roles: &Roles, row: &Row<'_>) -> Result<String, Stop> {
+pub fn topic_name(config: &Config, roles: &Roles, row: &Row<'_>) -> Result<String, Stop> {
     let route_by = row.column(roles.route_by);
     let value = route_value(route_by)?;
     let matched = config.topic_regex.first_match_if_whole(&value).map_err(|problem| {

@@ -159,3 +159,10 @@ fn a_logical_message_with_the_prefix_is_a_row() {
     assert!(matches!(router.route(&TestRecord::logical_message("audit", content)), Routed::Pass));
     assert!(router.route(&TestRecord::logical_message("outbox", b"[]")).failure().contains("invalid_message"));
 }
+
+#[test]
+fn a_dead_letters_key_names_the_events_topic() {
+    let options = [DEAD_LETTERS, ("route.key", "${topic}:${column:aggregateid}"), ("value.format", "json")];
+    let letter = route(&options, &TestRecord::insert("{"));
+    assert_eq!((&*letter.topic, letter.key), (DEAD_LETTERS.1, "outbox.event.order:k1".into()));
+}

@@ -54,7 +54,8 @@ final class ExpansionBuilder {
     return root;
   }
 
-  @SuppressWarnings("unchecked") // The containers are made in this class, of these types.
+  // The containers are made in this class, of these types. Connect's Timestamp is a Date.
+  @SuppressWarnings({"unchecked", "JavaUtilDate"})
   private void fill(Object parent, int count) {
     for (int left = count; left > 0; left--) {
       if (position == batch.length) {

@@ -99,7 +99,7 @@ class PreviewTest {
       assertThat(cause(shown.path("error").asText())).isEqualTo(cause(stop.getMessage()));
       return;
     }
-    if (output == null || output.equals(input)) {
+    if (output == null || input.equals(output)) {
       assertThat(shown.has(output == null ? "dropped" : "unchanged")).as("%s", shown).isTrue();
       return;
     }

@@ -53,6 +53,7 @@ public class ExhaustedJvmTest {
   }
 
   /** Tries at each depth from the full stack upwards, and says whether the record was routed. */
+  @SuppressWarnings("InfiniteRecursion") // It is meant to fill the stack.
   private static boolean dive(
       Transformation<SourceRecord> router, SourceRecord insert, Throwable[] errors, int[] count) {
     try {

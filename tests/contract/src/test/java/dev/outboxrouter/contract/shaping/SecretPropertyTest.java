@@ -128,7 +128,7 @@ class SecretPropertyTest {
   }
 
   private static List<String> everythingSaid(Input input, Map<String, String> options) {
-    Dice dice = new Dice(Dice.SEED + input.ordinal());
+    Dice dice = new Dice(Dice.SEED + input.name().hashCode());
     List<String> said = new ArrayList<>();
     try (var logs = new Logs();
         var router = router(input, options)) {
