@@ -1,5 +1,6 @@
 //! Finds the tables in a file of SQL. Migrations and dumps hold much else, so only columns and keys are parsed.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -22,6 +23,8 @@ pub struct Ddl {
     pub file_name: String,
     pub database: Database,
     pub tables: Vec<Table>,
+    /// PostgreSQL's domains by name. A connector writes a domain as the type under it.
+    domains: HashMap<String, SqlType>,
 }
 
 impl Ddl {
@@ -41,12 +44,20 @@ impl Ddl {
     fn parse(file: &TextFile, database: Option<Database>) -> Result<Self> {
         let text = statements_only(&file.text);
         let database = database.unwrap_or_else(|| database_of(&text));
-        let mut ddl = Self { file_name: file.name.clone(), database, tables: Vec::new() };
+        let mut ddl = Self { file_name: file.name.clone(), database, tables: Vec::new(), domains: HashMap::new() };
         let mut tokens = Tokenizer::new(ddl.dialect(), &text)
             .tokenize_with_location()
             .map_err(|error| anyhow!("{}:{}: this is not SQL: {}", file.name, error.location.line, error.message))?;
         tokens.retain(|token| !matches!(token.token, Token::Whitespace(_)));
         for statement in tokens.split(|it| it.token == Token::SemiColon || is_word(it, "go")) {
+            if let [create, domain, rest @ ..] = statement
+                && is_word(create, "create")
+                && is_word(domain, "domain")
+            {
+                let line = create.span.start.line;
+                ddl.create_domain(rest).with_context(|| format!("{}:{line}: this domain cannot be read", file.name))?;
+                continue;
+            }
             let Some(table) = statement.iter().take(5).position(|token| is_word(token, "table")) else { continue };
             let done = match &statement[0] {
                 first if is_word(first, "create") && !is_word(&statement[1], "publication") => {
@@ -108,6 +119,22 @@ impl Ddl {
         }
         self.put_table(table);
         Ok(())
+    }
+
+    fn create_domain(&mut self, tokens: &[TokenWithSpan]) -> Result<(), ParserError> {
+        let mut parser = self.parser(tokens);
+        let (_, name) = self.table_name(&parser.parse_object_name(false)?);
+        let _ = parser.parse_keyword(Keyword::AS);
+        self.domains.insert(name, self.sql_type(&parser.parse_data_type()?));
+        Ok(())
+    }
+
+    fn sql_type(&self, data_type: &DataType) -> SqlType {
+        let domain = match data_type {
+            DataType::Custom(name, _) => self.domains.get(&self.table_name(name).1),
+            _ => None,
+        };
+        domain.cloned().unwrap_or_else(|| SqlType::of(&data_type.to_string(), self.database))
     }
 
     /// A table that had its name must have been dropped.
@@ -192,7 +219,7 @@ impl Ddl {
                     AlterColumnOperation::DropDefault => column.has_default = false,
                     AlterColumnOperation::SetDataType { data_type, .. } => {
                         column.declared = data_type.to_string();
-                        column.of = SqlType::of(&column.declared, self.database);
+                        column.of = self.sql_type(&data_type);
                     }
                     _ => {}
                 }
@@ -211,7 +238,7 @@ impl Ddl {
         options: impl IntoIterator<Item = ColumnOption>,
     ) {
         let declared = data_type.to_string();
-        let of = SqlType::of(&declared, self.database);
+        let of = self.sql_type(data_type);
         let mut column =
             Column { name: self.name(name), declared, of, is_required: false, has_default: false, is_computed: false };
         for option in options {

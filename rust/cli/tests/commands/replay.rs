@@ -91,3 +91,11 @@ fn a_dead_letter_opens_whole_past_the_routers_limits() {
     let deep = "[".repeat(5000) + &"]".repeat(5000);
     assert_eq!(literal("postgres", "json", &deep), format!("'{deep}'"));
 }
+
+#[test]
+fn a_domain_is_the_type_under_it() {
+    let ddl = "CREATE DOMAIN public.raw AS bytea CHECK (length(VALUE) > 0); CREATE DOMAIN Digest raw;
+               CREATE TABLE outbox (v public.digest)";
+    let sql = Desk::new().with("t.sql", ddl).pipe(r#"{"v":"AP8Q"}"#, "replay --ddl t.sql -").success();
+    assert_has(&sql, &["VALUES (decode('00ff10', 'hex'))"]);
+}
