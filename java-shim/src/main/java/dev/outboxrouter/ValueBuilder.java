@@ -27,6 +27,7 @@ final class ValueBuilder {
     this.columns = columns;
   }
 
+  @SuppressWarnings("JavaUtilDate") // Connect's Timestamp is a Date.
   @Nullable Object next() {
     int kind = reply.next();
     return kind == Expr.COLUMN ? columns.apply(reply.next()) : build(kind);
