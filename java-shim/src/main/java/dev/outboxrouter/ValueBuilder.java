@@ -27,12 +27,12 @@ final class ValueBuilder {
     this.columns = columns;
   }
 
-  @SuppressWarnings("JavaUtilDate") // Connect's Timestamp is a Date.
   @Nullable Object next() {
     int kind = reply.next();
     return kind == Expr.COLUMN ? columns.apply(reply.next()) : build(kind);
   }
 
+  @SuppressWarnings("JavaUtilDate") // Connect's Timestamp is a Date.
   private @Nullable Object build(int kind) {
     switch (kind) {
       case Expr.NULL:
