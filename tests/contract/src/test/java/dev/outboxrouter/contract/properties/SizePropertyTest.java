@@ -3,6 +3,7 @@ package dev.outboxrouter.contract.properties;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.protobuf.CodedOutputStream;
 import dev.outboxrouter.contract.support.Dice;
 import dev.outboxrouter.contract.support.JsonGenerator;
 import dev.outboxrouter.contract.support.Routers;
@@ -12,7 +13,6 @@ import java.util.List;
 import java.util.StringJoiner;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
-import org.apache.kafka.common.utils.ByteUtils;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -107,7 +107,7 @@ class SizePropertyTest {
   private static int producersSize(SourceRecord event) {
     ConsumerRecord<String, byte[]> message = Wire.consumed(event, Wire.OUTBOX);
     Header[] headers = message.headers().toArray();
-    int size = OVERHEAD + ByteUtils.sizeOfVarint(headers.length);
+    int size = OVERHEAD + varintSize(headers.length);
     for (Header header : headers) {
       size += withLength(header.key().getBytes(UTF_8)) + withLength(header.value());
     }
@@ -115,6 +115,11 @@ class SizePropertyTest {
   }
 
   private static int withLength(byte[] part) {
-    return ByteUtils.sizeOfVarint(part.length) + part.length;
+    return varintSize(part.length) + part.length;
+  }
+
+  /** Kafka's varints are Protobuf's sint32. Its own class for them moves between versions. */
+  private static int varintSize(int value) {
+    return CodedOutputStream.computeSInt32SizeNoTag(value);
   }
 }
