@@ -8,22 +8,19 @@ import javax.management.MBeanServerDelegate;
 import javax.management.MBeanServerNotification;
 import javax.management.NotificationListener;
 import javax.management.ObjectName;
-import org.apache.kafka.common.utils.Sanitizer;
 import org.jspecify.annotations.Nullable;
 
 /** Lets records wait for a registry, until an answer comes or their task is stopped. */
 final class RegistryWait {
   private final Semaphore answers = new Semaphore(0);
-  private final String taskMetrics;
+  private final String connector;
+  private final String task;
   private volatile boolean isStopped;
   private volatile @Nullable Throwable fault;
 
   RegistryWait(String connector, String task) {
-    taskMetrics =
-        "kafka.connect:type=connector-task-metrics,connector="
-            + Sanitizer.jmxSanitize(connector)
-            + ",task="
-            + task;
+    this.connector = connector;
+    this.task = task;
   }
 
   /** With a fault, the core did not get the answer, and would wait for it for ever. */
@@ -63,11 +60,10 @@ final class RegistryWait {
    * task.shutdown.graceful.timeout.ms} is over.
    */
   private void awaitWatchingTask(int millis) throws InterruptedException, JMException {
-    ObjectName task = new ObjectName(taskMetrics);
     NotificationListener watcher =
         (notice, unused) -> {
           if (notice.getType().equals(MBeanServerNotification.UNREGISTRATION_NOTIFICATION)
-              && ((MBeanServerNotification) notice).getMBeanName().equals(task)) {
+              && isTasksMetrics(((MBeanServerNotification) notice).getMBeanName())) {
             stop();
           }
         };
@@ -80,5 +76,14 @@ final class RegistryWait {
     } finally {
       server.removeNotificationListener(MBeanServerDelegate.DELEGATE_NAME, watcher);
     }
+  }
+
+  /** Kafka quotes some connectors' names, by a rule that is not part of its API. */
+  private boolean isTasksMetrics(ObjectName name) {
+    String itsConnector = name.getKeyProperty("connector");
+    return name.getDomain().equals("kafka.connect")
+        && "connector-task-metrics".equals(name.getKeyProperty("type"))
+        && task.equals(name.getKeyProperty("task"))
+        && (connector.equals(itsConnector) || ObjectName.quote(connector).equals(itsConnector));
   }
 }
